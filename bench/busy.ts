@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
+import { placeChangedBy } from "../src/access/audit/entries.ts";
 import { fileAudit } from "../src/access/audit/filing.ts";
 import { linkAfter } from "../src/access/audit/log.ts";
 import { changeGrants } from "../src/access/grants.ts";
@@ -64,11 +65,11 @@ export async function fillAudit(ctx) {
         const { turn = null, asker = null, ...rest } = auditEntry(from + n, known);
         const entry = JSON.stringify({ ...rest, ...(turn && { turn, asker }) });
         link = linkAfter(link, { turn, asker, entry });
-        return [link.seq, turn, asker, entry, link.hash];
+        return [link.seq, turn, asker, entry, link.hash, placeChangedBy(rest) ?? null];
       });
       await sql`
-        insert into audit (seq, turn, asker, entry, hash)
-        select cast(value ->> 0 as bigint), value ->> 1, value ->> 2, value ->> 3, value ->> 4
+        insert into audit (seq, turn, asker, entry, hash, changed)
+        select cast(value ->> 0 as bigint), value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5
         from ${rowsOf(db, sql`${JSON.stringify(rows)}`)}`.execute(db);
       await db.updateTable("audit_head").set(link).execute();
     });

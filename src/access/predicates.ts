@@ -10,7 +10,7 @@ export const PLACE = sql`places x left join places up on up.id = x.parent`;
 /** For `x` without a parent. Asked for thousands of parents, PostgreSQL would read every place. */
 export const ROOT = sql`places x left join places up on up.id = null`;
 export const LEVEL = sql<number>`coalesce(x.level, up.level)`;
-const NEEDS_CODE = sql`(x.needs_code = 1 or coalesce(up.needs_code, 0) = 1)`;
+export const NEEDS_CODE = sql`(x.needs_code = 1 or coalesce(up.needs_code, 0) = 1)`;
 
 /** Whoever has `x` or its parent among their roots may be shown `x`. */
 export const AS_OPEN_AS_ITS_ROOT = sql`(x.source_set is null and (x.parent is null or x.needs_code = 0))`;
@@ -25,7 +25,7 @@ export const live = (place: "x" | "up", now: Sql) => {
 };
 
 /** The offset keeps PostgreSQL from making a join or a hash of it, either of which may read thousands of grants. */
-const any = (rows: Sql) => sql`exists (select 1 from ${rows} limit 1 offset 0)`;
+export const any = (rows: Sql) => sql`exists (select 1 from ${rows} limit 1 offset 0)`;
 
 const granted = (principal: Sql, place: "x" | "up", now: Sql) =>
   any(sql`grants g where g.principal = ${principal} and ${live(place, now)}`);

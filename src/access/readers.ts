@@ -1,7 +1,18 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import type { Context } from "../platform/context.ts";
 import { itemsOf, prepared, type Slots } from "../platform/database/prepared.ts";
-import { ADMITTED, audienceReads, audienceTables, inAudience, PLACE, personReads, rankHeld } from "./predicates.ts";
+import {
+  ADMITTED,
+  any,
+  audienceReads,
+  audienceTables,
+  inAudience,
+  live,
+  NEEDS_CODE,
+  PLACE,
+  personReads,
+  rankHeld,
+} from "./predicates.ts";
 import { EVERYONE, isPerson, type Person, peopleIn, principalsByHandle, principalsById } from "./principals.ts";
 import { type Role, roleAt } from "./roles.ts";
 
@@ -23,6 +34,54 @@ export async function readersAmong({ db }: Context, people: Ids, places: Ids): P
   if (!people.length || !places.length) return [...people];
   const rows = await readingAll(db, { people, places, count: new Set(places).size, now: Date.now() });
   return rows.map(({ id }) => id);
+}
+
+const readByPeople = prepared(
+  (_, $: Slots<{ people: Ids; places: Ids; now: number }>) => sql<{ id: string }>`
+    with wanted as materialized (select value from json_each(${$.people}))
+    select x.id from ${PLACE} where x.id in ${itemsOf($.places)} and not ${any(
+      sql`wanted where not ${any(sql`principals p where p.id = wanted.value and ${personReads($.now)}`)}`,
+    )}`,
+);
+
+/** Those of `places` that every one of `people` can read. */
+export async function readByEach({ db }: Context, people: Ids, places: Ids): Promise<Set<string>> {
+  const rows = places.length ? await readByPeople(db, { people, places, now: Date.now() }) : [];
+  return new Set(rows.map(({ id }) => id));
+}
+
+const listed = (joined?: string | null) => joined?.split(",") ?? [];
+
+const reachedAtAll = (places: RawBuilder<unknown>) => sql`(not exists (select 1 from ${places}) or p.id in (
+  select person from reached where place in (select place from ${places})
+  group by person having count(distinct place) = (select count(*) from ${places})))`;
+
+// It starts from the grants, so a place that names `everyone` costs no walk. Only a guest needs another grant there.
+const readersByRole = prepared(
+  (_, $: Slots<{ places: Ids; now: number }>) => sql<{ guests: string | null; members: string | null; total: number }>`
+    with needed as materialized (select distinct value as place from json_each(${$.places})),
+    named as materialized (
+      select x.id as place, g.principal from ${PLACE} cross join grants g
+      where x.id in ${itemsOf($.places)} and ${live("x", $.now)}
+      union all select x.id, g.principal from ${PLACE} cross join grants g
+      where x.id in ${itemsOf($.places)} and ${live("up", $.now)}),
+    closed as materialized (select place from needed except select place from named where principal = 'everyone'),
+    reached as materialized (
+      select n.place, m.person from named n cross join team_members m where n.principal != 'everyone' and m.team = n.principal)
+    select string_agg(p.handle, ',') filter (where p.role = 'guest') as guests,
+      string_agg(p.handle, ',') filter (where p.role != 'guest') as members,
+      (select count(*) from principals where role != 'guest' and suspended = 0) as total
+    from principals p
+    where p.kind = 'person' and p.suspended = 0
+      and (p.code_access = 1 or not exists (select 1 from ${PLACE} where x.id in ${itemsOf($.places)} and ${NEEDS_CODE}))
+      and case when p.role = 'guest' then ${reachedAtAll(sql`needed`)} else ${reachedAtAll(sql`closed`)} end`,
+);
+
+/** The handles of all who can read every one of `places`, with `everyone` standing for all members. */
+export async function readersOfAll({ db }: Context, places: Ids): Promise<string[]> {
+  const [found] = await readersByRole(db, { places, now: Date.now() });
+  const [guests, members] = [listed(found?.guests), listed(found?.members)];
+  return members.length === found?.total ? [EVERYONE, ...guests.sort()] : [...guests, ...members].sort();
 }
 
 // Only whether a grant could reach them. A place that names `everyone` gives null, and so costs no walk.
@@ -71,22 +130,25 @@ export async function rolesIn({ db }: Context, place: string, principals: Ids): 
   return new Map(rows.map(({ id, rank }) => [id, rank === null ? undefined : roleAt(rank)]));
 }
 
+// One row, since thousands cost more to hand over than to find. It may give someone twice.
 const listening = prepared(
-  (_, $: Slots<{ place: string; now: number }>) => sql<{ handle: string }>`
-    with ${audienceTables($.place, $.now)},
-    open as (select 1 from grants a where a.principal = 'everyone' and ${inAudience($.now)})
-    select 'everyone' as handle from open
-    union select p.handle from guests cross join principals p where p.id = guests.id
-    union select p.handle from (select 1 as closed where not exists (select 1 from open)) once
-      cross join grants a cross join team_members m cross join principals p
-      where ${inAudience($.now)}
-        and m.team = a.principal and p.id = m.person and p.kind = 'person' and p.suspended = 0
-    order by 1`,
+  (_, $: Slots<{ place: string; now: number }>) => sql<{ handles: string | null }>`
+    with ${audienceTables($.place, $.now)}
+    select case when exists (select 1 from grants a where a.principal = 'everyone' and ${inAudience($.now)})
+      then (select string_agg(handle, ',') from principals where id in (select id from guests union all select 'everyone'))
+      else (
+        select string_agg(case named.kind when 'person' then named.handle when 'team' then (
+          select string_agg(p.handle, ',') from team_members m cross join principals p
+          where m.team = named.id and p.id = m.person and p.suspended = 0) end, ',')
+        from grants a cross join principals named
+        where ${inAudience($.now)} and named.id = a.principal and named.suspended = 0)
+      end as handles`,
 );
 
 /** The handles of a place's readers now, with `everyone` standing for all members. */
 export async function audienceOf({ db }: Context, place: string): Promise<string[]> {
-  return (await listening(db, { place, now: Date.now() })).map(({ handle }) => handle);
+  const [found] = await listening(db, { place, now: Date.now() });
+  return [...new Set(listed(found?.handles))].sort();
 }
 
 /** Stands for a place's readers who are no one in this workspace. Like a guest, it holds no rank. */

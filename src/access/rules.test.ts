@@ -4,8 +4,9 @@ import * as model from "../../test/model/rules.ts";
 import { scopesIn } from "../../test/model/scopes.ts";
 import { anyRole, forAllWorlds, idsOf, indexes, pick } from "../../test/model/worlds.ts";
 import { judgeAct } from "./act.ts";
+import { lostByInviting } from "./narrowing.ts";
 import { PLACE_KINDS } from "./places.ts";
-import { audienceOf, readByAll, readersAmong, rolesIn } from "./readers.ts";
+import { audienceOf, readByAll, readByEach, readersAmong, readersOfAll, rolesIn } from "./readers.ts";
 import { scopeOf, scopeOfGroup } from "./scope.ts";
 import { judgeSend } from "./send.ts";
 import { saveSources } from "./sources.ts";
@@ -101,10 +102,56 @@ test("Show: text is kept just where its place and all its sources are in scope, 
   expect(sorted(outcomes)).toEqual([false, true]);
 });
 
+test("an invitation loses the places that the plain model loses", async () => {
+  let lost = 0;
+  await forAllWorlds(fc.constant(null), async (ctx, world) => {
+    const { people, teams, places } = world;
+    for (const { viewers, label } of scopesIn(ctx, world).filter(({ viewers }) => viewers.room)) {
+      const { person, room } = viewers;
+      const isUsable = (place) => model.reads(person, place) && model.readByAll(world, room, place);
+      const usable = places.filter(
+        (place) =>
+          place !== room && (!place.parent || place.grants.length) && [place, ...(place.sources ?? [])].every(isUsable),
+      );
+      for (const invited of [...people, ...teams]) {
+        const keeps = (newcomer, place) =>
+          place.parent === room
+            ? newcomer.codeAccess || !(place.needsCode || room.needsCode)
+            : model.reads(newcomer, place);
+        const newcomers = (invited.members ?? [invited]).filter(({ suspended }) => !suspended);
+        const expected = usable.filter((place) => !newcomers.every((newcomer) => keeps(newcomer, place)));
+        const found = await lostByInviting(ctx, scopeOf(ctx, person.id), room, invited);
+        expect(namesOf(places, found), `${label}, inviting ${invited.handle}`).toEqual(namesOf(places, expected));
+        lost += found.length;
+      }
+    }
+  });
+  expect(lost).toBeGreaterThan(20);
+});
+
 test("readers, roles and audiences are those of the plain model", async () => {
   await forAllWorlds(lists(3, 3), async (ctx, world, sets) => {
     const { people, agents, places } = world;
-    for (const wanted of sets.map((set) => set.map((index) => pick(places, index)))) {
+    const members = people.filter(({ role, suspended }) => role !== "guest" && !suspended);
+    for (const wanted of [
+      ...places.map((place) => [place]),
+      ...sets.map((set) => set.map((index) => pick(places, index))),
+    ]) {
+      const readers = people.filter(
+        (person) => !person.suspended && wanted.every((place) => model.reads(person, place)),
+      );
+      const open = members.every((member) => readers.includes(member));
+      expect(await readersOfAll(ctx, idsOf(wanted))).toEqual(
+        open
+          ? [
+              "everyone",
+              ...namesOf(
+                people,
+                readers.filter((each) => !members.includes(each)),
+              ),
+            ]
+          : namesOf(people, readers),
+      );
       expect(namesOf(people, await readersAmong(ctx, idsOf(people), idsOf(wanted)))).toEqual(
         namesOf(
           people,
@@ -112,15 +159,21 @@ test("readers, roles and audiences are those of the plain model", async () => {
         ),
       );
     }
+    for (const group of sets.map((set) => named(people, set)))
+      expect(namesOf(places, await readByEach(ctx, idsOf(group), idsOf(places)))).toEqual(
+        namesOf(
+          places,
+          places.filter((place) => group.every((person) => model.reads(person, place))),
+        ),
+      );
     for (const room of places) {
       const roles = await rolesIn(ctx, room.id, idsOf([...people, ...agents]));
       expect(await rolesIn(ctx, room.id, [])).toEqual(new Map());
       for (const each of [...people, ...agents]) expect(roles.get(each.id)).toBe(model.roleOf(each, room));
 
-      const members = people
-        .filter(({ role, suspended }) => role !== "guest" && !suspended)
-        .map(({ handle }) => handle);
-      const audience = (await audienceOf(ctx, room.id)).flatMap((handle) => (handle === "everyone" ? members : handle));
+      const audience = (await audienceOf(ctx, room.id)).flatMap((handle) =>
+        handle === "everyone" ? namesOf(people, members) : handle,
+      );
       expect(audience.sort(), room.name).toEqual(namesOf(people, model.audienceOf(world, room)));
 
       expect(namesOf(places, await readByAll(ctx, room.id, idsOf(places))), room.name).toEqual(

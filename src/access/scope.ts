@@ -2,7 +2,7 @@ import type { Context } from "../platform/context.ts";
 import { forbidden, NotFound } from "../platform/errors.ts";
 import { levelAt } from "./levels.ts";
 import type { Place, PlaceKind } from "./places.ts";
-import { readByAll, readersAmong } from "./readers.ts";
+import { readByAll, readByEach } from "./readers.ts";
 import { type Role, reaches, roleAt } from "./roles.ts";
 import * as queries from "./scope-queries.ts";
 import { loadSources } from "./sources.ts";
@@ -173,13 +173,7 @@ export const scopeOfTurn = (ctx: Context, turn: { asker: string; agent: string; 
 
 /** What several people can all read, so that one rendering can go to them all. */
 export function scopeOfGroup(ctx: Context, [person, ...others]: readonly [string, ...string[]]): Scope {
-  async function readByOthers(places: Ids) {
-    const kept = new Set<string>();
-    for (const place of places)
-      if ((await readersAmong(ctx, others, [place])).length === others.length) kept.add(place);
-    return kept;
-  }
-  return new Scope(ctx, { person }, others.length ? [readByOthers] : []);
+  return new Scope(ctx, { person }, others.length ? [(places) => readByEach(ctx, others, places)] : []);
 }
 
 /** Whether the scope's person may change things there. An archived place is read-only but to those who manage it. */

@@ -39,7 +39,16 @@ declare module "../platform/database/database.ts" {
     };
     grants: { place: string; principal: string; origin: Origin; role: number; expires_at: number | null };
     source_sets: { id: string; place: string };
-    audit: { seq: number; turn: string | null; asker: string | null; entry: string; hash: string };
+    /** `changed` is the place whose readers the entry may have changed. */
+    audit: {
+      seq: number;
+      turn: string | null;
+      asker: string | null;
+      changed: string | null;
+      entry: string;
+      hash: string;
+    };
+    audit_audiences: { hash: string; handles: string };
     audit_head: { seq: number; hash: string };
     audit_blocks: { block: number; earliest: number; latest: number; actions: string };
     audit_keys: { block: number; key: string; positions: string };
@@ -87,10 +96,12 @@ export const accessTables: Migration = {
     create table source_sets (id text not null, place text not null, primary key (id, place)) ${clustered};
     create table audit (
       seq ${engine === "sqlite" ? "integer" : "bigint"} primary key,
-      turn text, asker text, entry text not null, hash text not null
+      turn text, asker text, changed text, entry text not null, hash text not null
     );
     create index audit_by_turn on audit (turn) where turn is not null;
     create index audit_by_asker on audit (asker, seq) where asker is not null;
+    create index audit_changes on audit (changed, seq) where changed is not null;
+    create table audit_audiences (hash text primary key, handles text not null);
     create table audit_head (seq bigint not null, hash text not null);
     create table audit_blocks (
       block integer primary key, earliest bigint not null, latest bigint not null, actions text not null

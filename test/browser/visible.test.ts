@@ -64,7 +64,7 @@ describe.each(Object.entries({ desktop: DESKTOP, phone: PHONE }))("on a %s", (de
     await page.getByRole("link", { name: "Access review" }).click();
     await page.getByLabel("Person, team or agent").fill("cfo");
     await page.getByRole("option", { name: /Cfo/ }).click();
-    await page.getByText("You cannot read 3 of these").waitFor();
+    await page.getByText("Any that you cannot read come last").waitFor();
     expect(await page.getByRole("list", { name: "Places" }).innerText()).toContain("handbook");
     expect(await page.getByRole("list", { name: "Places" }).innerText()).not.toMatch(/exec|leads|finance/);
     await check(page, "review");

@@ -3,26 +3,23 @@ import type { Context } from "../../platform/context.ts";
 import { itemsOf } from "../../platform/database/prepared.ts";
 import { NotFound } from "../../platform/errors.ts";
 import { Id, iso, Time } from "../../platform/shapes.ts";
-import { knownTo } from "../directory.ts";
 import { operation } from "../operation.ts";
-import { EVERYONE, type Person } from "../principals.ts";
-import { readersAmong } from "../readers.ts";
+import { readersOfAll } from "../readers.ts";
 import { sourcesIn } from "../sources.ts";
-import { keyOfAction, type StoredEntry } from "./entries.ts";
+import { audiencesOf } from "./audiences.ts";
+import { ANY_PLACE, toEntry } from "./entries.ts";
 import { Mention, mentionsFor } from "./mentions.ts";
 import { presentEntries, ShownEntry } from "./read.ts";
-import { firstOf, likelyEntries, matching, storedEntries } from "./search.ts";
+import { firstOf, storedEntries } from "./search.ts";
 
 const MOST_CHANGES = 200;
-const OF_A_PLACE = ["grants.changed", "place.changed"];
-const OF_PEOPLE = ["team.changed", "person.changed"];
 
 /** What someone must read to see all that a turn wrote, and who was listening while it ran. */
 async function ofTurn(ctx: Context, turn: string) {
   const entries = await firstOf(storedEntries(ctx, { turn }));
   const first = entries.at(-1);
   if (!first?.place) throw new NotFound();
-  const audience = [...new Set(entries.flatMap((entry) => entry.audience ?? []))].sort();
+  const audience = [...new Set(entries.flatMap(await audiencesOf(ctx, entries)))].sort();
   const needs = [...new Set([first.place, ...entries.flatMap(({ read = [] }) => read)])];
   return { needs, after: first.seq, atTheTime: { at: iso(first.at), audience } };
 }
@@ -34,14 +31,19 @@ async function ofPlace(ctx: Context, id: string) {
   return { needs, after: 0, atTheTime: null };
 }
 
-/** Handles, with `everyone` standing for all members. */
-async function readersNow(ctx: Context, me: Person, places: string[]) {
-  const people = (await knownTo(ctx, me, ["person"])).filter(({ suspended }) => !suspended);
-  const ids = people.map(({ id }) => id);
-  const reading = new Set(await readersAmong(ctx, ids, places));
-  const open = people.every(({ id, role }) => role === "guest" || reading.has(id));
-  const named = people.filter(({ id, role }) => reading.has(id) && (!open || role === "guest"));
-  return [...(open ? [EVERYONE] : []), ...named.map(({ handle }) => handle)];
+/** The entries after `after` that may have changed who reads these places: the latest, and one more if there is one. */
+async function changesTo({ db }: Context, places: string[], after: number) {
+  const rows = await db.selectFrom("places").select("parent").where("id", "in", itemsOf(places)).execute();
+  const watched = [ANY_PLACE, ...places, ...rows.flatMap(({ parent }) => parent ?? [])];
+  const latest = db
+    .selectFrom("audit")
+    .select("seq")
+    .where("changed", "in", itemsOf(watched))
+    .where("seq", ">", after)
+    .orderBy("seq", "desc")
+    .limit(MOST_CHANGES + 1);
+  const entries = db.selectFrom("audit").select(["seq", "entry"]).where("seq", "in", latest);
+  return (await entries.orderBy("seq", "desc").execute()).map(toEntry);
 }
 
 export const exposure = operation({
@@ -62,20 +64,11 @@ export const exposure = operation({
   // 1 equivalent mutant: without a place there is a turn.
   async run({ ctx, me, scope }, { turn, place = "" }) {
     const { needs, after, atTheTime } = await (turn ? ofTurn(ctx, turn) : ofPlace(ctx, place));
-    const rows = await ctx.db.selectFrom("places").select("parent").where("id", "in", itemsOf(needs)).execute();
-    const watched = new Set<unknown>([...needs, ...rows.map(({ parent }) => parent)]);
-    const bearsOnIt = ({ action, place }: StoredEntry) =>
-      OF_PEOPLE.includes(action) || (OF_A_PLACE.includes(action) && watched.has(place));
-    const ofPeople = OF_PEOPLE.map(keyOfAction);
-    const keys = [
-      [...ofPeople, ...OF_A_PLACE.map(keyOfAction)],
-      [...ofPeople, ...watched].filter((key) => typeof key === "string"),
-    ];
-    const changes = await firstOf(matching(likelyEntries(ctx, { keys }, { after }), bearsOnIt), MOST_CHANGES + 1);
+    const changes = await changesTo(ctx, needs, after);
     return {
-      needs: needs.map(await mentionsFor(scope, needs)),
+      needs: needs.map(await mentionsFor(ctx, scope, needs)),
       atTheTime,
-      now: await readersNow(ctx, me, needs),
+      now: await readersOfAll(ctx, needs),
       changes: await presentEntries(ctx, me, changes.slice(0, MOST_CHANGES)),
       more: changes.length > MOST_CHANGES,
     };

@@ -3,11 +3,25 @@ import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { seeded } from "../../../test/support/language.ts";
 import { accessAlone, office } from "../../../test/support/office.ts";
-import { keysOf } from "./entries.ts";
-import { BLOCK, fileAudit, filedUpTo, lookUp } from "./filing.ts";
+import { keysOf, toEntry } from "./entries.ts";
+import { BLOCK, fileAudit, filedUpTo, isFiledTruly, lookUp } from "./filing.ts";
 import { audit, verifyAudit } from "./log.ts";
 
 const ACTIONS = ["tool.search", "tool.read_doc", "turn.started", "grants.changed", "team.changed", "étrange"];
+
+const file = (ctx, signal = ctx.closing) => fileAudit.run(ctx, null, { signal });
+
+/** Replaces the log with two blocks and a little more: noise, but for `entries`. Each one's time is its number. */
+async function writeLog(ctx, entries) {
+  const rows = Array.from({ length: 2 * BLOCK + 3 }, (_, n) => ({
+    seq: n + 1,
+    entry: JSON.stringify({ at: n + 1, action: "noise", ...entries[n + 1] }),
+    hash: "",
+  }));
+  await ctx.db.deleteFrom("audit").execute();
+  await ctx.db.insertInto("audit").values(rows).execute();
+  return rows;
+}
 
 test("an entry is filed under its action, its people and its places", () => {
   expect(keysOf({ action: "bare", by: null, withheld: [] })).toEqual([".bare"]);
@@ -16,7 +30,18 @@ test("an entry is filed under its action, its people and its places", () => {
   expect(keysOf(entry).join(" ")).toBe(".a b k n withheld p t r w h g");
 });
 
-test("a look-up gives just the entries that have a key of each list, within its range", async () => {
+test("whole blocks are filed, by a job that stops when it is told to", async () => {
+  const ctx = await accessAlone();
+  expect(ctx.all("jobs")).toContainEqual(expect.objectContaining({ name: "audit.file" }));
+  await file(ctx);
+  await writeLog(ctx, {});
+  await file(ctx, AbortSignal.abort());
+  expect(await filedUpTo(ctx)).toBe(0);
+  await Promise.all([file(ctx), file(ctx)]);
+  expect(await filedUpTo(ctx)).toBe(2 * BLOCK);
+});
+
+test("a look-up gives just the entries that have a key of each list, in any number of blocks", async () => {
   const ctx = await accessAlone();
   const blocks = Array.from({ length: 102 }, (_, block) => block);
   const filed = { a: "0,1,499", b: "2", c: "1,2,499", ".x.y": "0", ".y.x": "1" };
@@ -24,63 +49,50 @@ test("a look-up gives just the entries that have a key of each list, within its 
   const keys = blocks.flatMap((block) => Object.entries(filed).map(([key, positions]) => ({ block, key, positions })));
   await ctx.db.insertInto("audit_blocks").values(summaries).execute();
   await ctx.db.insertInto("audit_keys").values(keys).execute();
-  async function found(wanted, after = 0, upTo = BLOCK) {
+  async function found(wanted, upTo = BLOCK) {
     const all = [];
-    for await (const numbers of lookUp(ctx, { keys: [], ...wanted }, after, upTo)) all.push(...numbers);
+    for await (const numbers of lookUp(ctx, { keys: [], ...wanted }, upTo)) all.push(numbers);
     return all;
   }
 
-  expect(await found({ keys: [["a", "b"], ["c"]] })).toEqual([500, 3, 2]);
-  expect(await found({ keys: [["a"]] }, 500, 1001)).toEqual([1001, 1000, 502, 501]);
-  expect(await found({ keys: [["a"]] }, 1, 499)).toEqual([2]);
-  expect(await found({ keys: [["b"]] }, 0, 102 * BLOCK)).toEqual(blocks.map((block) => block * BLOCK + 3).reverse());
-  expect(await found({ action: "x." })).toEqual([1]);
-  expect([await found({ action: "z" }), await found({ keys: [["a"], ["z"]] })]).toEqual([[], []]);
-  expect(await found({ keys: [["b"]], from: 2, until: 3 }, 0, 9 * BLOCK)).toEqual([1003, 503]);
-  expect(await found({ from: 500 })).toEqual([]);
+  expect(await found({ keys: [["a", "b"], ["c"]] })).toEqual([[500, 3, 2]]);
+  expect((await found({ keys: [["a"]] }, 501)).flat()).toEqual([501, 500, 2, 1]);
+  expect(await found({ keys: [["b"]] }, 102 * BLOCK)).toEqual(blocks.map((block) => [block * BLOCK + 3]).reverse());
+  expect(await found({ action: "x." })).toEqual([[1]]);
+  for (const wanted of [{ action: "z" }, { keys: [["a"], ["z"]] }, { keys: [["a"], ["b"]] }, { from: 500 }])
+    expect(await found(wanted)).toEqual([]);
+  expect(await found({ keys: [["b"]], from: 2, until: 3 }, 9 * BLOCK)).toEqual([[1003], [503]]);
   // What cannot be looked up leaves every entry to be read.
-  expect(await found({ keys: [Array(1000).fill("b")] })).toEqual([3]);
-  for (const list of [Array(1001).fill("b"), ["b", "é"]]) expect(await found({ keys: [list] })).toHaveLength(BLOCK);
+  expect((await found({ keys: [["b", "é"]] })).flat()).toHaveLength(BLOCK);
 });
 
-test("a filter reads no more of the filed log than it finds, and filing stops when told to", async () => {
-  const { ctx, call, place, admin, sales, helper } = await office();
-  const room = await place("space", "room", { admin: "read" });
-  const rare = { action: "rare", by: sales.id, agent: helper.id, place: room, withheld: ["hidden"] };
-  await ctx.db.atomically(async () => {
-    const { seq } = await verifyAudit(ctx);
-    for (let n = seq; n < 2 * BLOCK; n++)
-      await audit(
-        ctx,
-        n === 600 ? rare : { action: n % 2 ? "noise" : "place.changed", at: 1, place: n % 2 ? undefined : "elsewhere" },
-      );
-  });
-  await fileAudit.run(ctx, null, { signal: AbortSignal.abort() });
-  expect(await filedUpTo(ctx)).toBe(0);
-  await fileAudit.run(ctx, null, { signal: ctx.closing });
-  expect(await verifyAudit(ctx)).toMatchObject({ whole: true, seq: await filedUpTo(ctx) });
+test("each filed block is checked against its entries", async () => {
+  const ctx = await accessAlone();
+  const rows = (await writeLog(ctx, { 1000: { by: "ann" } })).map(toEntry);
+  await file(ctx);
+  expect(await isFiledTruly(ctx, rows, 2 * BLOCK)).toBe(true);
+  await ctx.db.updateTable("audit_keys").set({ positions: "0" }).where("key", "=", "ann").execute();
+  expect([await isFiledTruly(ctx, rows, BLOCK), await isFiledTruly(ctx, rows, 2 * BLOCK)]).toEqual([true, false]);
+});
 
-  const { engine } = ctx.db;
-  const [outcomes, readRows] = [[], engine.read];
-  engine.read = (statement) => outcomes[outcomes.push(readRows(statement)) - 1];
-  async function readBy(operation, input) {
-    const { entries, changes } = await call(admin, operation, input);
-    const rows = (await Promise.all(outcomes.splice(0))).flatMap(({ rows }) => rows);
-    return [rows.filter(({ entry }) => entry).length, (entries ?? changes).length];
-  }
-  for (const filter of [
-    { person: "sales" },
-    { agent: "helper" },
-    { place: room },
-    { action: "ra" },
-    { withheld: true },
-  ]) {
-    const [read, found] = await readBy("audit.list", filter);
-    expect([read, found > 0]).toEqual([found, true]);
-  }
-  const [read, found] = await readBy("audit.exposure", { place: room });
-  expect([read, found > 0]).toEqual([found, true]);
-  expect((await readBy("audit.list", { limit: 1 }))[0]).toBeLessThan(BLOCK / 2);
+test("a search reads only the filed entries that the index gives, and all that are not filed yet", async () => {
+  const { ctx, place, call, admin, ann, helper } = await office();
+  const room = await place("private", "room");
+  const marked = { action: "team.changed", by: ann.id, agent: helper.id, place: room, withheld: [room] };
+  await writeLog(ctx, {
+    ...{ 2: marked, 3: { action: "grants.changed", place: "elsewhere" }, 4: { action: "tool.other" } },
+    ...{ 600: { ...marked, action: "grants.changed" }, 1002: marked },
+  });
+  await file(ctx);
+  const others = ctx.db.updateTable("audit").where("seq", "<=", 1000).where("seq", "not in", [2, 600]);
+  await others.set({ entry: "unreadable" }).execute();
+
+  const found = async (filter) => (await call(admin, "audit.list", filter)).entries.map(({ at }) => Date.parse(at));
+  for (const filter of [{ person: "ann" }, { agent: "helper" }, { place: room }, { withheld: true }])
+    expect(await found(filter)).toEqual([1002, 600, 2]);
+  expect(await found({ action: "team." })).toEqual([1002, 2]);
+  const { next } = await call(admin, "audit.list", { person: "ann", limit: 2 });
+  expect(await found({ person: "ann", before: next })).toEqual([2]);
 });
 
 /** Three blocks and a part of one, with times that do not always rise. */
@@ -103,11 +115,11 @@ async function longLog() {
         ...{ read: [some(places) ?? []].flat(), withheld: [some(places) ?? []].flat() },
       });
   });
-  return { ...here, places, file: () => fileAudit.run(ctx, null, { signal: ctx.closing }) };
+  return { ...here, places };
 }
 
 test("the index changes no answer", async () => {
-  const { ctx, call, admin, places, file } = await longLog();
+  const { ctx, call, admin, places } = await longLog();
   const time = fc.integer({ min: 0, max: 1700 }).map((seconds) => new Date(seconds * 1000).toISOString());
   const filter = fc.record(
     {
@@ -133,12 +145,12 @@ test("the index changes no answer", async () => {
         page = await call(admin, "audit.list", { ...given, limit: 330, before: page.next });
       all.push([given, found]);
     }
-    return [all, await call(admin, "audit.exposure", { place: places[1] })];
+    return all;
   }
 
   const before = await answers();
-  expect(before[0].filter(([, found]) => found.length).length).toBeGreaterThan(10);
-  await Promise.all([file(), file()]);
+  expect(before.filter(([, found]) => found.length).length).toBeGreaterThan(10);
+  await Promise.all([file(ctx), file(ctx)]);
   expect(await filedUpTo(ctx)).toBe(3 * BLOCK);
   expect(await answers()).toEqual(before);
 });
@@ -150,9 +162,9 @@ test.each([
   ["delete from audit_blocks where block = 0"],
   ["insert into audit_blocks values (3, 0, 0, '[]')"],
 ])("hiding entries from a filter is found out: %s", async (statement) => {
-  const { ctx, call, admin, file } = await longLog();
+  const { ctx, call, admin } = await longLog();
   const found = () => call(admin, "audit.list", { person: "bob", from: "1970-01-01T00:00:01Z", limit: 500 });
-  await file();
+  await file(ctx);
   const { entries } = await found();
   expect(await verifyAudit(ctx)).toMatchObject({ whole: true });
   await sql.raw(statement).execute(ctx.db);

@@ -8,8 +8,7 @@ import { isKey, keyOfAction, keysOf, type StoredEntry, toEntry } from "./entries
 
 export const BLOCK = 500;
 const BLOCKS_AT_ONCE = 100;
-/** A longer list, or one with an odd key, is not looked up. That only leaves more entries to read. */
-const MOST_KEYS = 1000;
+const EVERY_POSITION = new Set(Array(BLOCK).keys());
 
 type Store = Pick<Context, "db">;
 
@@ -59,10 +58,10 @@ export const fileAudit = job({
 });
 
 /** Whether the index says just what these entries do. They start a block. Otherwise it could hide one from a filter. */
-export async function isFiledTruly({ db }: Store, rows: readonly { seq: number; entry: string }[], filed: number) {
+export async function isFiledTruly({ db }: Store, all: readonly StoredEntry[], filed: number) {
   // 2 equivalent mutants: no block starts at `filed`, or is empty.
-  for (let from = 0; (rows[from]?.seq ?? Infinity) <= filed; from += BLOCK) {
-    const entries = rows.slice(from, from + BLOCK).map(toEntry);
+  for (let from = 0; (all[from]?.seq ?? Infinity) <= filed; from += BLOCK) {
+    const entries = all.slice(from, from + BLOCK);
     const { summary, positions } = indexOf(Math.floor((entries[0]?.seq ?? 0) / BLOCK), entries);
     const stored = await db
       .selectFrom("audit_blocks")
@@ -85,43 +84,57 @@ export interface Wanted {
   until?: number;
 }
 
-/** The numbers of the filed entries that may be wanted, newest first, a block at a time. */
-export async function* lookUp({ db }: Store, wanted: Wanted, after: number, upTo: number) {
-  const { action, from = 0, until = Number.MAX_SAFE_INTEGER } = wanted;
-  const inRange = db
+const blocksOfTime = prepared((db, $: Slots<{ below: number; from: number; until: number }>) =>
+  db
     .selectFrom("audit_blocks")
     .select(["block", "actions"])
-    .where("block", ">=", Math.floor(after / BLOCK))
-    .where("latest", ">=", from)
-    .where("earliest", "<", until)
+    .where("block", "<", $.below)
+    .where("latest", ">=", $.from)
+    .where("earliest", "<", $.until)
     .orderBy("block", "desc")
-    .limit(BLOCKS_AT_ONCE);
+    .limit(sql.lit(BLOCKS_AT_ONCE)),
+);
 
-  // 3 equivalent mutants: rows of other blocks are passed over, and only PostgreSQL refuses an empty list.
+// Not a join, which PostgreSQL might do by reading every key of a block.
+const filedUnder = prepared(
+  (_, $: Slots<{ blocks: readonly number[]; keys: readonly string[] }>) => sql<{
+    block: number;
+    positions: string | null;
+  }>`
+    select cast(b.value as integer) as block, (
+      select string_agg((select positions from audit_keys where block = cast(b.value as integer) and key = k.value), ',')
+      from json_each(${$.keys}) k) as positions
+    from json_each(${$.blocks}) b`,
+);
+
+/** The numbers of the filed entries that may be wanted, newest first, a block at a time. */
+export async function* lookUp({ db }: Store, wanted: Wanted, upTo: number) {
+  const { action, from = 0, until = Number.MAX_SAFE_INTEGER } = wanted;
   for (let below: number | undefined = Math.ceil(upTo / BLOCK); below; ) {
-    const rows: { block: number; actions: string }[] = await inRange.where("block", "<", below).execute();
-    const blocks = rows.map(({ block }) => block);
-    if (!blocks.length) return;
+    const summaries = await blocksOfTime(db, { below, from, until });
     const lists = [...wanted.keys];
     if (action) {
-      const actions = new Set(rows.flatMap(({ actions }): string[] => JSON.parse(actions)));
+      const actions = new Set(summaries.flatMap(({ actions }): string[] => JSON.parse(actions)));
       lists.push([...actions].filter((each) => each.startsWith(action)).map(keyOfAction));
     }
-    const found: { block: number; positions: string }[][] = [];
-    const filed = db.selectFrom("audit_keys").select(["block", "positions"]).where("block", "in", blocks);
-    for (const keys of lists.filter((keys) => keys.length <= MOST_KEYS && keys.every(isKey)))
-      found.push(keys.length ? await filed.where("key", "in", keys).execute() : []);
 
-    for (const block of blocks) {
-      const sets = found.map((rows) => rows.filter((row) => row.block === block));
-      if (sets.some(({ length }) => !length)) continue;
-      const held = sets.map((rows) => new Set(rows.flatMap(({ positions }) => positions.split(",").map(Number))));
-      yield [...(held[0] ?? Array(BLOCK).keys())]
-        .filter((position) => held.every((set) => set.has(position)))
-        .map((position) => block * BLOCK + position + 1)
-        .filter((seq) => seq > after && seq <= upTo)
+    const left = new Map(summaries.map(({ block }) => [block, EVERY_POSITION]));
+    // A list with an odd key is not looked up. That only leaves more entries to read.
+    for (const keys of lists.filter((keys) => keys.every(isKey)))
+      for (const { block, positions } of await filedUnder(db, { blocks: [...left.keys()], keys })) {
+        const before = left.get(block);
+        const both = positions
+          ?.split(",")
+          .map(Number)
+          .filter((position) => before?.has(position));
+        if (both?.length) left.set(block, new Set(both));
+        else left.delete(block);
+      }
+
+    for (const [block, positions] of left)
+      yield Array.from(positions, (position) => block * BLOCK + position + 1)
+        .filter((seq) => seq <= upTo)
         .sort((a, b) => b - a);
-    }
-    below = blocks.at(-1);
+    below = summaries[BLOCKS_AT_ONCE - 1]?.block;
   }
 }

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { expect, test } from "vitest";
-import { accessAlone } from "../../../test/support/office.ts";
+import { accessAlone, office } from "../../../test/support/office.ts";
 import { sha256 } from "../../platform/ids.ts";
 import { audit, verifyAudit } from "./log.ts";
 
@@ -38,6 +38,48 @@ test.each([
   expect(await verifyAudit(ctx)).toMatchObject({ whole: true });
   for (const statement of statements.split("; ")) await sql.raw(statement).execute(ctx.db);
   expect(await verifyAudit(ctx)).toEqual({ whole: false, problem: expect.stringContaining(problem) });
+});
+
+const crowd = (size) => Array.from({ length: size }, (_, n) => `person${10 + n}`);
+
+test("a large audience is stored once, and read back whole", async () => {
+  const { ctx, call, place, admin } = await office();
+  const room = await place("private", "room");
+  const audiences = [crowd(20), crowd(21), crowd(22), crowd(21)];
+  for (const audience of audiences) await audit(ctx, { action: "step", turn: "t", place: room, audience });
+
+  expect(await ctx.db.selectFrom("audit_audiences").select("hash").execute()).toHaveLength(2);
+  const { entries } = await call(admin, "audit.list", { turn: "t" });
+  expect(entries.map(({ audience }) => audience).reverse()).toEqual(audiences);
+  expect((await call(admin, "audit.exposure", { turn: "t" })).atTheTime.audience).toEqual(crowd(22));
+});
+
+test.each([
+  ["update audit_audiences set handles = replace(handles, 'person31', 'another')"],
+  ["delete from audit_audiences where handles like '%person31'"],
+])("a stored audience is as much a part of the chain: %s", async (statement) => {
+  const { ctx, call, admin } = await office();
+  await audit(ctx, { action: "step", turn: "whole", audience: crowd(21) });
+  await audit(ctx, { action: "step", turn: "spoiled", audience: crowd(22) });
+  const { whole, seq } = await verifyAudit(ctx);
+  await sql.raw(statement).execute(ctx.db);
+
+  const problem = `the audience of entry ${seq} was changed or removed`;
+  expect([whole, await verifyAudit(ctx)]).toEqual([true, { whole: false, problem }]);
+  expect((await call(admin, "audit.list", { turn: "whole" })).entries).toHaveLength(1);
+  await expect(call(admin, "audit.list", { turn: "spoiled" })).rejects.toThrow(`entry ${seq} was changed`);
+});
+
+test("hiding a change from a place's exposure is found out", async () => {
+  const { ctx, call, place, admin } = await office();
+  const room = await place("private", "room", { ann: "read" });
+  const seen = async () => [
+    (await call(admin, "audit.exposure", { place: room })).changes.length,
+    await verifyAudit(ctx),
+  ];
+  expect(await seen()).toMatchObject([2, { whole: true }]);
+  await ctx.db.updateTable("audit").set({ changed: null }).where("changed", "=", room).execute();
+  expect(await seen()).toMatchObject([1, { whole: false, problem: expect.stringContaining("index") }]);
 });
 
 test("nothing is recorded, and so nothing is done, once the head is lost", async () => {

@@ -1,6 +1,8 @@
 import type { Context } from "../../platform/context.ts";
 import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { sha256 } from "../../platform/ids.ts";
+import { firstWithLostAudience, storeAudience } from "./audiences.ts";
+import { placeChangedBy, toEntry } from "./entries.ts";
 import { BLOCK, filedUpTo, isFiledTruly } from "./filing.ts";
 
 /** People, agents and places are given by id. */
@@ -22,14 +24,17 @@ export interface AuditEntry {
 }
 
 type Link = { seq: number; hash: string };
+type Chained = { turn: string | null; asker: string | null; entry: string };
 
 const head = prepared((db, _: Slots<unknown>) => db.selectFrom("audit_head").selectAll());
 const moveHead = prepared((db, $: Slots<Link>) => db.updateTable("audit_head").set({ seq: $.seq, hash: $.hash }));
-const insert = prepared((db, $: Slots<Link & { turn: string | null; asker: string | null; entry: string }>) =>
-  db.insertInto("audit").values({ seq: $.seq, turn: $.turn, asker: $.asker, entry: $.entry, hash: $.hash }),
+const insert = prepared((db, $: Slots<Link & Chained & { changed?: string }>) =>
+  db
+    .insertInto("audit")
+    .values({ seq: $.seq, turn: $.turn, asker: $.asker, changed: $.changed, entry: $.entry, hash: $.hash }),
 );
 
-export const linkAfter = (previous: Link, row: { turn: string | null; asker: string | null; entry: string }): Link => ({
+export const linkAfter = (previous: Link, row: Chained): Link => ({
   seq: previous.seq + 1,
   hash: sha256([previous.hash, previous.seq + 1, row.turn, row.asker, row.entry].join("\n")),
 });
@@ -42,10 +47,10 @@ export function audit({ db }: Context, entry: AuditEntry): Promise<void> {
     const row = {
       turn: entry.turn ?? null,
       asker: entry.asker ?? null,
-      entry: JSON.stringify({ at: Date.now(), ...entry }),
+      entry: JSON.stringify({ at: Date.now(), ...entry, audience: await storeAudience({ db }, entry.audience) }),
     };
     const link = linkAfter(previous, row);
-    await insert(db, { ...row, ...link });
+    await insert(db, { ...row, ...link, changed: placeChangedBy(entry) });
     await moveHead(db, link);
   });
 }
@@ -79,7 +84,11 @@ export async function verifyAudit({ db }: Pick<Context, "db">): Promise<Verifica
       if (row.seq !== link.seq) return { whole: false, problem: `entry ${link.seq} is missing` };
       if (row.hash !== link.hash) return { whole: false, problem: `entry ${link.seq} was changed or moved` };
     }
-    if (!(await isFiledTruly({ db }, rows, filed)))
+    const entries = rows.map(toEntry);
+    const lost = await firstWithLostAudience({ db }, entries);
+    if (lost) return { whole: false, problem: `the audience of entry ${lost.seq} was changed or removed` };
+    const marked = entries.every((entry, n) => (placeChangedBy(entry) ?? null) === rows[n]?.changed);
+    if (!marked || !(await isFiledTruly({ db }, entries, filed)))
       return { whole: false, problem: `its index was changed, at or before entry ${link.seq}` };
     page = all.where("seq", ">", link.seq);
   }

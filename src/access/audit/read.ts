@@ -5,6 +5,7 @@ import { Cursor, Id, iso, Time } from "../../platform/shapes.ts";
 import { operation } from "../operation.ts";
 import { handlesOf, type Person } from "../principals.ts";
 import { scopeOf } from "../scope.ts";
+import { audiencesOf } from "./audiences.ts";
 import { placesIn, type StoredEntry } from "./entries.ts";
 import { Mention, mentionsFor } from "./mentions.ts";
 import { AuditFilter, firstOf, searchAudit } from "./search.ts";
@@ -28,9 +29,10 @@ export const ShownEntry = z.object({
 /** A turn's entries must have come through `searchAudit`. */
 export async function presentEntries(ctx: Context, me: Person, entries: readonly StoredEntry[]) {
   const scope = scopeOf(ctx, me.id);
-  const mention = await mentionsFor(scope, entries.flatMap(placesIn));
+  const mention = await mentionsFor(ctx, scope, entries.flatMap(placesIn));
   const shown = await scope.shows(entries.map(({ wrote }) => wrote?.sourceSet));
   const handleOf = await handlesOf(ctx, entries, "by", "agent", "asker");
+  const audienceOf = await audiencesOf(ctx, entries);
 
   return entries.map(
     (entry): z.infer<typeof ShownEntry> => ({
@@ -42,7 +44,7 @@ export async function presentEntries(ctx: Context, me: Person, entries: readonly
       turn: entry.turn ?? null,
       place: entry.place ? mention(entry.place) : null,
       target: typeof entry.detail?.target === "string" ? mention(entry.detail.target) : null,
-      audience: [...(entry.audience ?? [])],
+      audience: audienceOf(entry),
       read: (entry.read ?? []).map(mention),
       withheld: (entry.withheld ?? []).map(mention),
       detail: entry.detail ?? {},

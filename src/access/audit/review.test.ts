@@ -22,6 +22,8 @@ test("a review lists what someone reads and through which grants, with hidden pl
     kind: "person",
     standing: { role: "member", codeAccess: true, suspended: false },
     related: ["eng", "everyone"],
+    total: 8,
+    next: null,
   });
   expect(places.map(({ place }) => place)).toEqual([
     { id: app, kind: "repository", name: "app" },
@@ -43,6 +45,28 @@ test("a review lists what someone reads and through which grants, with hidden pl
   await expect(call(ann, "access.review", { handle: "ann" })).rejects.toThrow("Only an admin");
 });
 
+test.each([[199], [200], [201], [450]])(
+  "a review's pages give each place once, when the admin reads %i",
+  async (count) => {
+    const { ctx, place, call, admin } = await office();
+    const [named, hidden] = [[], []];
+    const sourceSet = await saveSources(ctx, [await place("space", "source")]);
+    await ctx.db.atomically(async () => {
+      for (let n = count; n > 0; n--)
+        named.unshift(await place("space", `${n % 2 ? "S" : "s"}pace\n${1000 + n}`, { everyone: "read" }));
+      for (let n = 0; n < 300; n++) hidden.push(await place("dm", `dm${n}`, { ann: "read" }));
+      hidden.push(await place("space", "drawn", { everyone: "read" }, { sourceSet }));
+    });
+
+    const pages = [await call(admin, "access.review", { handle: "ann" })];
+    while (pages.at(-1).next)
+      pages.push(await call(admin, "access.review", { handle: "ann", after: pages.at(-1).next }));
+    expect(pages.flatMap(({ places }) => places.map(({ place }) => place.id))).toEqual([...named, ...hidden.sort()]);
+    expect(pages.map(({ total }) => total)).toEqual(Array(Math.ceil((count + 301) / 200)).fill(count + 301));
+    expect(JSON.stringify(pages)).not.toMatch(/dm\d|drawn/);
+  },
+);
+
 test("a review of a team gives its people and grants, and of an agent the public channels too", async () => {
   const { place, grant, call, admin } = await office();
   await place("public", "general", { everyone: "write" });
@@ -54,11 +78,11 @@ test("a review of a team gives its people and grants, and of an agent the public
     return { ...rest, places: places.map(({ place, role, through }) => `${place.name} ${role} ${through.length}`) };
   }
   expect(await review("eng")).toEqual({
-    ...{ kind: "team", standing: null, related: ["ann", "bob"] },
+    ...{ kind: "team", standing: null, related: ["ann", "bob"], total: 1, next: null },
     places: ["specs write 1"],
   });
   expect(await review("helper")).toEqual({
-    ...{ kind: "agent", standing: null, related: [] },
+    ...{ kind: "agent", standing: null, related: [], total: 2, next: null },
     places: ["general read 1", "specs triage 1"],
   });
 });

@@ -1,6 +1,8 @@
 import { setImmediate } from "node:timers/promises";
+import { sql } from "kysely";
 import { z } from "zod";
 import type { Context } from "../../platform/context.ts";
+import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { HandleRef, Id } from "../../platform/shapes.ts";
 import { accessPrincipal } from "../directory.ts";
 import { isAdmin, type Person } from "../principals.ts";
@@ -47,22 +49,20 @@ export async function* storedEntries({ db }: Context, { turn, asker, before, aft
   }
 }
 
+const numbered = prepared(
+  (_, $: Slots<{ numbers: readonly number[] }>) => sql<{ seq: number; entry: string }>`
+    select seq, entry from audit where seq in (select cast(value as bigint) from json_each(${$.numbers})) order by seq desc`,
+);
+
 /** Like `storedEntries`, but it passes over most of those that are not wanted. */
-export async function* likelyEntries(
-  ctx: Context,
-  wanted: Wanted,
-  { before = Number.MAX_SAFE_INTEGER, after = 0 }: Range,
-) {
+async function* likelyEntries(ctx: Context, wanted: Wanted, before = Number.MAX_SAFE_INTEGER) {
   const filed = await filedUpTo(ctx);
-  yield* storedEntries(ctx, { before, after: Math.max(after, filed) });
+  yield* storedEntries(ctx, { before, after: filed });
 
   // 3 equivalent mutants: where one batch ends changes no answer.
   const found: number[] = [];
-  async function read() {
-    const entries = ctx.db.selectFrom("audit").select(["seq", "entry"]).orderBy("seq", "desc");
-    return (await entries.where("seq", "in", found.splice(0, BATCH)).execute()).map(toEntry);
-  }
-  for await (const numbers of lookUp(ctx, wanted, after, Math.min(filed, before - 1))) {
+  const read = async () => (await numbered(ctx.db, { numbers: found.splice(0, BATCH) })).map(toEntry);
+  for await (const numbers of lookUp(ctx, wanted, Math.min(filed, before - 1))) {
     for (found.push(...numbers); found.length >= BATCH; await setImmediate()) yield await read();
   }
   if (found.length) yield await read();
@@ -70,7 +70,7 @@ export async function* likelyEntries(
 
 type Batches = AsyncIterable<StoredEntry[]>;
 
-export async function* matching(batches: Batches, test: (entry: StoredEntry) => boolean) {
+async function* matching(batches: Batches, test: (entry: StoredEntry) => boolean) {
   for await (const batch of batches) yield batch.filter(test);
 }
 
@@ -110,7 +110,7 @@ export async function searchAudit(ctx: Context, me: Person, filter: AuditFilter,
   const stored =
     turn || asker
       ? storedEntries(ctx, { turn, asker, before })
-      : likelyEntries(ctx, { keys: keys.filter((list) => !!list), action, from, until }, { before });
+      : likelyEntries(ctx, { keys: keys.filter((list) => !!list), action, from, until }, before);
   return matching(censored(ctx, me, stored), (entry) => {
     return (
       entry.at >= from &&

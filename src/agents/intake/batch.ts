@@ -3,7 +3,7 @@ import { scopeOfListener } from "../../access/intake.ts";
 import type { Place } from "../../access/places.ts";
 import { principalById } from "../../access/principals.ts";
 import { audienceOf } from "../../access/readers.ts";
-import { levelsOf, saveSources, sourcesIn } from "../../access/sources.ts";
+import { levelsOf, loadSources, saveSources, sourcesIn } from "../../access/sources.ts";
 import type { Context } from "../../platform/context.ts";
 import { itemsOf } from "../../platform/database/prepared.ts";
 import { forbidden } from "../../platform/errors.ts";
@@ -30,17 +30,18 @@ async function gather(ctx: Context, listener: Listener, ids: readonly string[]) 
   const { channel, scope } = await scopeOfListener(ctx, listener);
   const choice = await chooseModel(ctx, agent.model, channel.level);
   if (choice.kind === "none") throw forbidden(levelNotice(channel.level));
-  async function cleared<Item extends { place: Place }>(items: readonly Item[]): Promise<Item[]> {
-    const kept: Item[] = [];
-    for (const item of items) {
-      const levels = await levelsOf(ctx, [item.place.id, ...(await sourcesIn(ctx, item.place.sourceSet))]);
-      if (
-        choice.kind !== "model" ||
-        [...levels.values()].every((level) => choice.model.provider.levels.includes(level))
-      )
-        kept.push(item);
-    }
-    return kept;
+  async function cleared<Item extends { place: Place }>(items: readonly Item[]): Promise<readonly Item[]> {
+    if (choice.kind !== "model") return items;
+    const sets = await loadSources(
+      ctx,
+      items.map(({ place }) => place.sourceSet),
+    );
+    const levels = await levelsOf(ctx, [...sets.values()].flat());
+    const levelsIn = ({ level, sourceSet }: Place) => [
+      level,
+      ...(sets.get(sourceSet ?? "") ?? []).flatMap((id) => levels.get(id) ?? []),
+    ];
+    return items.filter(({ place }) => levelsIn(place).every((level) => choice.model.provider.levels.includes(level)));
   }
 
   const rows = await selectMessages(ctx.db)

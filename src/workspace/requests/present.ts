@@ -2,7 +2,7 @@ import { z } from "zod";
 import { allows } from "../../access/scope.ts";
 import { Id, iso, Time } from "../../platform/shapes.ts";
 import { cardKind } from "../messages/cards.ts";
-import { type FoundRequest, RequestKind, RequestState, requestsAt, TRIAGES } from "./requests.ts";
+import { type ListedRequest, RequestKind, RequestState, requestsAt, TRIAGES } from "./requests.ts";
 
 export const ShownRequest = z.object({
   id: Id,
@@ -14,7 +14,7 @@ export const ShownRequest = z.object({
   triages: z.boolean().describe("It is in the caller's queue"),
 });
 
-const outline = ({ id, kind, title, handle, state }: FoundRequest) => ({
+const outline = ({ id, kind, title, handle, state }: ListedRequest) => ({
   id,
   type: kind,
   title,
@@ -22,7 +22,7 @@ const outline = ({ id, kind, title, handle, state }: FoundRequest) => ({
   state,
 });
 
-export const presentRequest = (request: FoundRequest): z.infer<typeof ShownRequest> => ({
+export const presentRequest = (request: ListedRequest): z.infer<typeof ShownRequest> => ({
   ...outline(request),
   updatedAt: iso(request.updated_at),
   triages: allows(request.place, TRIAGES),

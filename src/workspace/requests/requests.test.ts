@@ -95,6 +95,20 @@ test("the draft points out a similar open request only to someone who can see it
   expect(JSON.stringify(await sales.call("notifications.list"))).toContain("was declined");
 });
 
+test("the similar request is the open one that shares most words, and at least half of the shorter title", async () => {
+  const { sales, engineer } = await acmeWithCode();
+  const file = async (title) => (await sales.call("requests.create", { ...BUG, title, repository })).request.id;
+  const similar = async (title) => (await sales.call("requests.preview", { title })).similar?.id;
+  const [best, second] = [await file("Invoice export drops rows"), await file("Invoice export is slow today")];
+  for (let n = 0; n < 11; n++)
+    await engineer.call("requests.update", { request: await file("Exported invoices drop a row"), state: "declined" });
+
+  expect(await similar("Exported invoices drop a row")).toBe(best);
+  expect(await similar("Slow")).toBe(second);
+  expect(await similar("Rows dropped during nightly backup jobs run late")).toBe(best);
+  expect(await similar("Invoice colours look wrong")).toBeUndefined();
+});
+
 test("a person's own branch that names the request moves it on, and where no deploy is seen it says merged", async () => {
   const { sales, remote, sync } = await acmeWithCode();
   const { request } = await sales.call("requests.create", { ...BUG, repository });

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { z } from "zod";
 import { audit } from "../../access/audit/log.ts";
 import { ownerIds } from "../../access/directory.ts";
@@ -7,12 +8,11 @@ import { createPlace, type Place } from "../../access/places.ts";
 import { type Principal, peopleIn } from "../../access/principals.ts";
 import { allows, type Scope } from "../../access/scope.ts";
 import type { Context } from "../../platform/context.ts";
-import { itemsOf } from "../../platform/database/prepared.ts";
+import { itemsOf, prepared, type Slots } from "../../platform/database/prepared.ts";
 import { forbidden } from "../../platform/errors.ts";
 import { event } from "../../platform/events.ts";
 import { notify } from "../notifications/notify.ts";
 import { indexItems } from "../search/passages.ts";
-import { search } from "../search/search.ts";
 import { termsOfQuery } from "../search/terms.ts";
 
 export const RequestKind = z.enum(["bug", "feature", "question"]);
@@ -50,20 +50,31 @@ export const selectRequests = ({ db }: Context) =>
 
 export type StoredRequest = Awaited<ReturnType<ReturnType<typeof selectRequests>["executeTakeFirstOrThrow"]>>;
 
-/** The requests among these places, last changed first. */
-export async function requestsAt(ctx: Context, places: readonly Place[]) {
+const outlines = prepared((db, $: Slots<{ ids: readonly string[] }>) =>
+  db
+    .selectFrom("requests as r")
+    .select(["id", "kind", "state", "team", "updated_at"])
+    .select(sql<string | null>`(select handle from principals where id = r.team)`.as("handle"))
+    .where("id", "in", itemsOf($.ids))
+    .orderBy("updated_at", "desc"),
+);
+
+/** The requests among these places, without their text, last changed first. */
+export async function requestsAt({ db }: Context, places: readonly Place[]) {
   const byId = new Map(places.map((place) => [place.id, place]));
-  const rows = await selectRequests(ctx)
-    .where("r.id", "in", itemsOf([...byId.keys()]))
-    .orderBy("updated_at", "desc")
-    .execute();
-  return rows.map((row) => ({ ...row, place: byId.get(row.id) as Place }));
+  return (await outlines(db, { ids: [...byId.keys()] })).map((row) => {
+    const place = byId.get(row.id) as Place;
+    return Object.assign(row, { place, title: place.name });
+  });
 }
 
+export type ListedRequest = Awaited<ReturnType<typeof requestsAt>>[number];
 export type FoundRequest = StoredRequest & { place: Place };
 
-export const accessRequest = async (ctx: Context, scope: Scope, id: string) =>
-  (await requestsAt(ctx, [await scope.access(id, ["request"])]))[0] as FoundRequest;
+export async function accessRequest(ctx: Context, scope: Scope, id: string): Promise<FoundRequest> {
+  const place = await scope.access(id, ["request"]);
+  return { ...(await selectRequests(ctx).where("r.id", "=", id).executeTakeFirstOrThrow()), place };
+}
 
 export async function accessQueued(ctx: Context, scope: Scope, id: string) {
   const request = await accessRequest(ctx, scope, id);
@@ -111,6 +122,11 @@ async function tellQueue(
   await notify(ctx, await peopleIn(ctx, queue), { ...notice, text: `New request: ${title}` });
 }
 
+const insertTerms = prepared(
+  (_, $: Slots<{ id: string; terms: readonly string[]; count: number }>) => sql`
+    insert into request_terms select value, ${$.id}, ${$.count} from json_each(${$.terms})`,
+);
+
 /** The one way that a request comes to be. Its text has been confirmed, or is covered by a standing share. */
 export function createRequest(
   ctx: Context,
@@ -134,6 +150,8 @@ export function createRequest(
       updated_at: at,
     };
     await ctx.db.insertInto("requests").values(row).execute();
+    const terms = termsOfQuery(title);
+    await insertTerms(ctx.db, { id, terms, count: terms.length });
 
     const queue = await queueOf(ctx, team);
     const readers = channel ? [] : [...askers.map(({ person }) => person), ...(agent ? [agent] : [])];
@@ -150,15 +168,20 @@ export function createRequest(
   });
 }
 
-/** The open request in scope that is most like this title, if one shares at least half of its words. */
-export async function similarRequest(ctx: Context, scope: Scope, title: string): Promise<FoundRequest | undefined> {
-  const hits = await search(ctx, scope, { words: title, kinds: ["request"], limit: 10 });
-  const requests = await requestsAt(ctx, await scope.find(hits.map(({ id }) => id)));
+const alike = prepared(
+  (_, $: Slots<{ terms: readonly string[]; count: number }>) => sql<{ id: string }>`
+    select r.id from (
+      select request, terms, count(*) as shared from request_terms where term in ${itemsOf($.terms)} group by request, terms
+    ) t cross join requests r
+    where (2 * t.shared >= t.terms or 2 * t.shared >= ${$.count}) and r.id = t.request and r.state in (${sql.join(OPEN)})
+    order by t.shared desc, t.terms, r.created_at desc`,
+);
+
+/** The open request in scope whose title is most like this one, if they share at least half the words of either. */
+export async function similarRequest(ctx: Context, scope: Scope, title: string): Promise<ListedRequest | undefined> {
   const terms = termsOfQuery(title);
-  return hits
-    .flatMap((hit) => requests.filter(({ id, state }) => id === hit.id && OPEN.includes(state)))
-    .find((request) => {
-      const theirs = new Set(termsOfQuery(request.title));
-      return terms.filter((term) => theirs.has(term)).length * 2 >= Math.max(1, Math.min(terms.length, theirs.size));
-    });
+  const ids = (await alike(ctx.db, { terms, count: terms.length })).map(({ id }) => id);
+  const readable = new Map((await scope.find(ids)).map((place) => [place.id, place]));
+  const best = ids.map((id) => readable.get(id)).find((place) => place);
+  return best && (await requestsAt(ctx, [best]))[0];
 }

@@ -21,6 +21,8 @@ declare module "../../platform/database/database.ts" {
       created_at: number;
       updated_at: number;
     };
+    /** The search terms of a title, which has `terms` of them. */
+    request_terms: { term: string; request: string; terms: number };
     /** `message` is what they posted in a channel where an agent listened, or else empty. */
     request_askers: { request: string; person: string; message: string };
   }
@@ -35,6 +37,9 @@ export const requestTables: Migration = {
       issue text, pull text, created_at bigint not null, updated_at bigint not null
     );
     create index requests_by_repository on requests (repository, state);
+    create table request_terms (
+      term text not null, request text not null references requests, terms integer not null, primary key (term, request)
+    );
     create table request_askers (
       request text not null references requests, person text not null references principals, message text not null,
       primary key (request, person, message)

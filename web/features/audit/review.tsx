@@ -10,8 +10,6 @@ import { People, Traceable } from "./entry.tsx";
 type Review = Output<"access.review">;
 type Grant = Review["places"][number]["through"][number];
 
-const PAGE = 200;
-
 const NOTES: Record<string, string> = {
   team: "Its people also read whatever is open to every member.",
   agent: "A turn reads these only if its whole audience can too.",
@@ -22,9 +20,39 @@ function inWords({ handle, origin, expiresAt }: Grant, own: string) {
   return `${via}${origin === "here" ? "" : `, synced from ${origin}`}${expiresAt ? `, until ${shortDate(expiresAt)}` : ""}`;
 }
 
-function Reviewed({ handle, kind, standing, related, places }: Review & { handle: string }) {
-  const [shown, setShown] = useState(PAGE);
-  const opaque = places.filter(({ place }) => !place.kind).length;
+/** One page of places, and then the next once it is asked for. */
+function Places({ handle, places, next }: Pick<Review, "places" | "next"> & { handle: string }) {
+  const [more, setMore] = useState(false);
+  const later = useOperation("access.review", more && next ? { handle, after: next } : null);
+  return (
+    <>
+      {places.length > 0 && (
+        <List aria-label="Places">
+          {places.map(({ place, role, through }) => (
+            <Row
+              key={place.id}
+              title={<Traceable places={[place]} />}
+              detail={
+                <>
+                  <span className="font-semibold text-ink capitalize">{role}</span> ·{" "}
+                  {through.map((grant) => inWords(grant, handle)).join("; ")}
+                </>
+              }
+            />
+          ))}
+        </List>
+      )}
+      {next &&
+        (more ? (
+          <Loaded query={later}>{(page) => <Places handle={handle} {...page} />}</Loaded>
+        ) : (
+          <Button onClick={() => setMore(true)}>Show more</Button>
+        ))}
+    </>
+  );
+}
+
+function Reviewed({ handle, kind, standing, related, total, places, next }: Review & { handle: string }) {
   const log = kind !== "team" && (
     <LinkButton size="sm" icon={Logs} href={`/settings/audit?${kind}=${handle}`}>
       In the audit log
@@ -47,27 +75,11 @@ function Reviewed({ handle, kind, standing, related, places }: Review & { handle
         </Section>
       )}
       <Section
-        title={`Reads ${plural(places.length, "place")}`}
-        description={`Docs and files go with their space or conversation. ${NOTES[kind] ?? ""} ${opaque ? `You cannot read ${opaque.toLocaleString()} of these, so you see only ids.` : ""}`}
+        title={`Reads ${plural(total, "place")}`}
+        description={`Docs and files go with their space or conversation. ${NOTES[kind] ?? ""} Any that you cannot read come last, as ids.`}
         actions={log}
       >
-        {places.length > 0 && (
-          <List aria-label="Places">
-            {places.slice(0, shown).map(({ place, role, through }) => (
-              <Row
-                key={place.id}
-                title={<Traceable places={[place]} />}
-                detail={
-                  <>
-                    <span className="font-semibold text-ink capitalize">{role}</span> ·{" "}
-                    {through.map((grant) => inWords(grant, handle)).join("; ")}
-                  </>
-                }
-              />
-            ))}
-          </List>
-        )}
-        {places.length > shown && <Button onClick={() => setShown(shown + PAGE)}>Show more</Button>}
+        <Places handle={handle} places={places} next={next} />
       </Section>
     </>
   );
