@@ -157,15 +157,10 @@ test("the tables keep their migration's name, and are laid out for each engine",
   const layouts = {
     sqlite: [
       "primary key (id, place)) without rowid;",
-      "(principal, expires_at, place, origin)",
+      "(principal, expires_at, place, origin, role)",
       "seq integer primary",
     ],
-    postgres: [
-      "primary key (id, place)) ;",
-      "(principal, place, expires_at, origin)",
-      "seq bigint primary",
-      "places_parentless",
-    ],
+    postgres: ["primary key (id, place)) ;", "(principal, place, expires_at, origin, role)", "seq bigint primary"],
   };
   expect(accessTables.name).toBe("access-1");
   for (const [engine, parts] of Object.entries(layouts))

@@ -57,12 +57,16 @@ const toColumns = (settings: Settings) => ({
   source_set: settings.sourceSet,
 });
 
+/** What the id of such a place begins with. A conversation keeps its id when it changes kind. */
+export const prefixesOf = (kind: PlaceKind): [string, ...string[]] =>
+  kind === "dm" ? ["dm", "channel"] : kind === "public" || kind === "private" ? ["channel", "dm"] : [kind];
+
 export async function createPlace(
   { db }: Context,
   place: Settings & { kind: PlaceKind; name: string },
 ): Promise<string> {
   const { kind, name, level = place.parent ? null : "internal" } = place;
-  const id = newId(kind === "public" || kind === "private" ? "channel" : kind);
+  const id = newId(prefixesOf(kind)[0]);
   await db
     .insertInto("places")
     .values({ ...toColumns({ ...place, level }), id, kind, name })

@@ -1,21 +1,23 @@
 import { type RawBuilder, sql } from "kysely";
+import { byEngine } from "../platform/database/dialects.ts";
 
 // Who reads what, as SQL. Each predicate is about the place `x`, whose parent, if it has one, is `up`.
 // `cross join` fixes the order of a join on SQLite, and is an ordinary join on PostgreSQL.
 
 type Sql = RawBuilder<unknown>;
 
-export const PLACE = sql`places x left join places up on up.id = x.parent`;
-// 1 equivalent mutant: nothing equals null.
-/** For `x` without a parent. Asked for thousands of parents, PostgreSQL would read every place. */
-export const ROOT = sql`places x left join places up on up.id = null`;
+// Left to choose, PostgreSQL may read every place to find the parents of a few.
+export const PLACE = byEngine({
+  sqlite: sql`places x left join places up on up.id = x.parent`,
+  postgres: sql`places x left join lateral (select * from places where x.parent is not null and id = x.parent offset 0) up on true`,
+});
 export const LEVEL = sql<number>`coalesce(x.level, up.level)`;
 export const NEEDS_CODE = sql`(x.needs_code = 1 or coalesce(up.needs_code, 0) = 1)`;
 
 /** Whoever has `x` or its parent among their roots may be shown `x`. */
 export const AS_OPEN_AS_ITS_ROOT = sql`(x.source_set is null and (x.parent is null or x.needs_code = 0))`;
 
-const unexpired = (grant: "g" | "a", now: Sql) => sql`coalesce(${sql.raw(grant)}.expires_at > ${now}, true)`;
+export const unexpired = (grant: "g" | "a", now: Sql) => sql`coalesce(${sql.raw(grant)}.expires_at > ${now}, true)`;
 
 /** A grant that came from a sync counts only while the sync vouches for its place. */
 export const live = (place: "x" | "up", now: Sql) => {
@@ -65,10 +67,9 @@ export const agentReads = (agent: Sql, now: Sql) => sql`(
 // An audience counts stale grants too: those people may still be listening.
 export const inAudience = (now: Sql) => sql`a.place in (select id from audience) and ${unexpired("a", now)}`;
 
-const inAudienceAs = (principal: Sql, now: Sql) =>
-  any(
-    sql`audience where ${any(sql`grants a where a.place = audience.id and a.principal = ${principal} and ${unexpired("a", now)}`)}`,
-  );
+/** Some grant `a` of the audience passes this test. */
+const someListening = (test: Sql, now: Sql) =>
+  any(sql`audience where ${any(sql`grants a where a.place = audience.id and ${unexpired("a", now)} and ${test}`)}`);
 
 /** The tables that `audienceReads` needs, to follow `with`. */
 export const audienceTables = (place: Sql, now: Sql) => sql`
@@ -76,28 +77,36 @@ export const audienceTables = (place: Sql, now: Sql) => sql`
     select id, outsiders from places where id = ${place} or id = (select parent from places where id = ${place})),
   guests as materialized (
     select p.id from principals p
-    where p.role = 'guest' and p.suspended = 0 and ${inAudienceAs(sql`p.id`, now)})`;
+    where p.role = 'guest' and p.suspended = 0 and ${someListening(sql`a.principal = p.id`, now)})`;
 
+const LACKS_CODE = sql`p.code_access = 0 and p.suspended = 0`;
+
+// 1 equivalent mutant: the first test only spares the second.
 const someoneLacksCode = (now: Sql) =>
-  any(sql`principals p where p.code_access = 0 and p.suspended = 0
-    and ${any(sql`team_members m where m.person = p.id and ${inAudienceAs(sql`m.team`, now)}`)}`);
+  sql`(${any(sql`principals where code_access = 0`)} and ${someListening(
+    any(
+      sql`team_members m where m.team = a.principal and (select ${LACKS_CODE} from principals p where p.id = m.person)`,
+    ),
+    now,
+  )})`;
 
 /** One of those whom the grant `a` stands for does not read `x`. */
 const leavesOut = (now: Sql) =>
   any(sql`team_members m where m.team = a.principal
-    and case when ${reaches(sql`m.person`, now)} then false
+    and case when ${granted(sql`m.person`, "x", now)} or ${reaches(sql`m.person`, now)} then false
       else (select p.kind = 'person' and p.suspended = 0 from principals p where p.id = m.person) end`);
 
 // 3 equivalent mutants: three of these tests only spare the walk, which would agree with them.
 /**
  * Every reader of `place` reads `x`: exactly, at any size. Guests and people without Code access are few, so
  * they are tried first. The rest are skipped a whole team at a time, and the walk ends at the first who cannot.
- * With `open` there is no walk, so the answer is exact only where `x` names `everyone`.
  */
-export const audienceReads = (place: Sql, now: Sql, open = false) => sql`(
+export const audienceReads = (place: Sql, now: Sql) => sql`(
   x.id = ${place} or (coalesce(x.parent = ${place}, false) and x.needs_code = 0) or (
     (select max(outsiders) from audience) = 0
     and (not ${NEEDS_CODE} or not ${someoneLacksCode(now)})
     and (not exists (select 1 from guests) or not ${any(sql`guests where not ${names(sql`guests.id`, now)}`)})
-    and (${open ? sql`true` : names(sql`'everyone'`, now)} or not ${any(sql`grants a where ${inAudience(now)}
-      and case when ${names(sql`a.principal`, now)} then false else ${leavesOut(now)} end`)})))`;
+    and (${names(sql`'everyone'`, now)} or not ${someListening(
+      sql`case when ${names(sql`a.principal`, now)} then false else ${leavesOut(now)} end`,
+      now,
+    )})))`;

@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
+import type { Database } from "../platform/database/database.ts";
 import { itemsOf, prepared, type Slots } from "../platform/database/prepared.ts";
 import type { PlaceKind } from "./places.ts";
 import {
@@ -10,7 +11,6 @@ import {
   live,
   PLACE,
   personReads,
-  ROOT,
   rankHeld,
 } from "./predicates.ts";
 
@@ -35,28 +35,35 @@ export interface PlaceRow {
 
 type Sql = RawBuilder<unknown>;
 
-type Query<Values, Row> = ReturnType<typeof prepared<Values, Row>>;
+/** Wraps a query about the place `x` in the tests of those viewers who are not its person. */
+type Bound = (query: Sql, rest?: Sql) => Sql;
 
-/** A query in two forms: for a person alone, and for a turn. */
-function aloneOrTurn<Values extends Viewers, Row>(form: (turn: boolean) => Query<Values, Row>): Query<Values, Row> {
-  const [alone, turn] = [form(false), form(true)];
-  return (db, values) => (values.agent ? turn : alone)(db, values);
+/** A query in three forms: for a person alone, with an agent, and with an audience too. */
+function forViewers<Values, Row>(form: ($: Slots<Values> & Slots<Viewers>, bound: Bound) => Sql) {
+  const withTests = (tests: ($: Slots<Viewers>) => { tables?: Sql; where: Sql[] }) =>
+    prepared<Values & Viewers, Row>((_, slots) => {
+      const $ = slots as Slots<Values> & Slots<Viewers>;
+      const { tables = sql``, where } = tests($);
+      const bound: Bound = (query, rest = sql``) => sql`${tables} ${sql.join([query, ...where], sql` and `)} ${rest}`;
+      return form($, bound) as RawBuilder<Row>;
+    });
+  const alone = withTests(() => ({ where: [] }));
+  const withAgent = withTests(($) => ({ where: [agentReads($.agent, $.now)] }));
+  const withAudience = withTests(($) => ({
+    tables: sql`with ${audienceTables($.audience, $.now)}`,
+    where: [agentReads($.agent, $.now), audienceReads($.audience, $.now)],
+  }));
+  return (db: Database, values: Values & Viewers) =>
+    (values.audience !== undefined ? withAudience : values.agent !== undefined ? withAgent : alone)(db, values);
 }
 
 /** A query over the places in a scope. */
-function inScope<Values, Row>(parts: ($: Slots<Values> & Slots<Viewers>) => { select: Sql; where: Sql }) {
-  return aloneOrTurn((turn) =>
-    prepared<Values & Viewers, Row>((_, slots) => {
-      const $ = slots as Slots<Values> & Slots<Viewers>;
-      const { select, where } = parts($);
-      const person = sql`from principals p cross join ${PLACE} where p.id = ${$.person} and ${where}`;
-      return turn
-        ? sql`with ${audienceTables($.audience, $.now)} select ${select} ${person}
-            and ${agentReads($.agent, $.now)} and ${personReads($.now)} and ${audienceReads($.audience, $.now)}`
-        : sql`select ${select} ${person} and ${personReads($.now)}`;
-    }),
-  );
-}
+const inScope = <Values, Row>(parts: ($: Slots<Values> & Slots<Viewers>) => { select: Sql; where: Sql }) =>
+  forViewers<Values, Row>(($, bound) => {
+    const { select, where } = parts($);
+    return bound(sql`select ${select} from principals p cross join ${PLACE}
+      where p.id = ${$.person} and ${where} and ${personReads($.now)}`);
+  });
 
 const COLUMNS = sql`x.id, x.kind, x.name, x.parent, ${LEVEL} as level, x.archived, x.outsiders, x.source_set`;
 const whole = ($: Slots<Viewers>) => sql`${COLUMNS}, ${rankHeld($.person, $.now)} as rank`;
@@ -90,33 +97,19 @@ export const sharedOfKinds = inScope<{ kinds: Ids }, PlaceRow>(($) => ({
   where: sql`x.shared = 1 and x.kind in ${itemsOf($.kinds)}`,
 }));
 
-/** A query over a person's grants on parentless places, which may be thousands. It takes what they prove as given. */
-function overGrants<Row>($: Slots<Viewers>, turn: boolean, select: Sql, rest: Sql, open?: boolean) {
-  const granted = sql`
-    select ${select} from principals p cross join team_members t cross join grants g cross join ${ROOT}
-    where p.id = ${$.person} and x.parent is null and t.person = p.id and g.principal = t.team and ${live("x", $.now)} and ${ADMITTED}`;
-  if (!turn) return sql<Row>`${granted} ${rest}`;
-  return sql<Row>`with ${audienceTables($.audience, $.now)} ${granted}
-    and ${agentReads($.agent, $.now)} and ${audienceReads($.audience, $.now, open)} ${rest}`;
-}
-
-export const parentlessOfKinds = aloneOrTurn((turn) =>
-  prepared((_, $: Slots<Viewers & { kinds: Ids }>) => {
-    const rest = sql`and x.kind in ${itemsOf($.kinds)} group by x.id, up.id`;
-    return overGrants<PlaceRow>($, turn, sql`${COLUMNS}, max(g.role) as rank`, rest);
-  }),
-);
-
-/** The places that are surely in scope, and those that may be. Whatever is shared on its own may be too. */
-export const sweep = aloneOrTurn((turn) =>
-  prepared((_, $: Slots<Viewers>) => {
-    const sure = turn ? sql`g.principal = 'everyone'` : sql`true`;
-    // 2 equivalent mutants: checking a place twice finds the same.
-    const lists = sql`string_agg(x.id, ',') filter (where ${sure}) as sure,
-      string_agg(x.id, ',') filter (where not ${sure}) as maybe,
-      (select string_agg(id, ',') from places where shared = 1) as shared`;
-    return overGrants<Record<"sure" | "maybe" | "shared", string | null>>($, turn, lists, sql``, true);
-  }),
+/**
+ * Goes over a person's grants, which may be thousands, and takes what they prove as given. The first two letters of an
+ * id spare it from looking up places of other kinds.
+ */
+export const parentlessOfKinds = forViewers<{ kinds: Ids; starts: Ids }, PlaceRow>(($, bound) =>
+  bound(
+    sql`select ${COLUMNS}, max(g.role) as rank
+      from principals p cross join team_members t cross join grants g cross join ${PLACE}
+      where p.id = ${$.person} and x.parent is null and t.person = p.id and g.principal = t.team
+        and case when substr(g.place, 1, 2) in ${itemsOf($.starts)} then true else false end
+        and ${live("x", $.now)} and ${ADMITTED} and x.kind in ${itemsOf($.kinds)}`,
+    sql`group by x.id, up.level`,
+  ),
 );
 
 // 1 equivalent mutant: the scope leaves out what is under other parents.

@@ -1,11 +1,12 @@
 import type { Context } from "../platform/context.ts";
 import { forbidden, NotFound } from "../platform/errors.ts";
 import { levelAt } from "./levels.ts";
-import type { Place, PlaceKind } from "./places.ts";
+import { type Place, type PlaceKind, prefixesOf } from "./places.ts";
 import { readByAll, readByEach } from "./readers.ts";
 import { type Role, reaches, roleAt } from "./roles.ts";
 import * as queries from "./scope-queries.ts";
 import { loadSources } from "./sources.ts";
+import { sweep } from "./sweep.ts";
 
 type Ids = readonly string[];
 type Narrowing = (places: Ids) => Promise<Set<string>> | Set<string>;
@@ -52,8 +53,8 @@ class Scope {
     // One place is by far the commonest case, and needs no list.
     return this.#admit(
       await (ids.length === 1
-        ? queries.placeCalled(db, this.#with({ id }))
-        : queries.placesAmong(db, this.#with({ ids }))),
+        ? queries.placeCalled(db, { ...this.#about(ids), id })
+        : queries.placesAmong(db, this.#about(ids))),
     );
   }
 
@@ -70,7 +71,8 @@ class Scope {
 
   /** Places of these kinds. Docs and files are among them only if they are shared on their own. */
   async list(kinds: readonly PlaceKind[]): Promise<Place[]> {
-    const [{ db }, wanted] = [this.ctx, this.#with({ kinds })];
+    const starts = kinds.flatMap(prefixesOf).map((prefix) => prefix.slice(0, 2));
+    const [{ db }, wanted] = [this.ctx, this.#with({ kinds, starts })];
     return this.#admit([
       ...(await queries.parentlessOfKinds(db, wanted)),
       ...(await queries.sharedOfKinds(db, wanted)),
@@ -79,22 +81,20 @@ class Scope {
 
   /** Ids such that a place is in scope just if it, or its parent, is among them. Show is still to be applied. */
   async roots(): Promise<string[]> {
-    // 2 equivalent mutants: the sweep below finds the same, more slowly.
-    if (this.confinedTo) {
-      const shared = await queries.sharedInside(this.ctx.db, { parents: this.confinedTo });
-      return [...(await this.covers([...this.confinedTo, ...shared.map(({ id }) => id)]))];
-    }
-
-    const swept = await queries.sweep(this.ctx.db, this.#with({}));
-    const idsIn = (list: "sure" | "maybe" | "shared") => swept.flatMap((row) => row[list]?.split(",") ?? []);
-    const roots = await this.covers([...idsIn("maybe"), ...idsIn("shared")]);
-    for (const id of await this.#narrow(idsIn("sure"))) roots.add(id);
+    const { db } = this.ctx;
+    // 1 equivalent mutant: the sweep finds the same, more slowly.
+    const { sure, maybe } = this.confinedTo ? { sure: [], maybe: this.confinedTo } : await sweep(db, this.#with({}));
+    const roots = await this.covers(maybe);
+    for (const id of await this.#narrow(sure)) roots.add(id);
+    const parents = [...sure, ...maybe].filter((id) => !roots.has(id));
+    const shared = parents.length ? await queries.sharedInside(db, { parents }) : [];
+    for (const id of await this.covers(shared.map(({ id }) => id))) roots.add(id);
     return [...roots];
   }
 
   async covers(ids: Iterable<string>): Promise<Set<string>> {
     const distinct = [...new Set(ids)];
-    const rows = distinct.length ? await queries.idsAmong(this.ctx.db, this.#with({ ids: distinct })) : [];
+    const rows = distinct.length ? await queries.idsAmong(this.ctx.db, this.#about(distinct)) : [];
     return new Set(await this.#narrow(rows.map(({ id }) => id)));
   }
 
@@ -140,6 +140,10 @@ class Scope {
   }
 
   #with = <Values>(values: Values) => ({ ...this.viewers, ...values, now: Date.now() });
+
+  /** An audience reads its own conversation, which is what a turn asks most, and that test is most of a query. */
+  #about = (ids: Ids) =>
+    this.#with(ids.every((id) => id === this.viewers.audience) ? { ids, audience: undefined } : { ids });
 
   #narrowed = (narrowing: Narrowing, confinedTo = this.confinedTo) =>
     new Scope(this.ctx, this.viewers, [...this.narrowings, narrowing], confinedTo);

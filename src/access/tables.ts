@@ -55,16 +55,12 @@ declare module "../platform/database/database.ts" {
   }
 }
 
-// SQLite's table is its own index.
-const COVERS_A_SWEEP = `
-  create index places_parentless on places (id) include (kind, parent, needs_code, vouched_until) where parent is null;`;
-
 export const accessTables: Migration = {
   name: "access-1",
   sql: ({ engine }) => {
     const clustered = engine === "sqlite" ? "without rowid" : "";
     // It covers a sweep of someone's grants. SQLite looks up a single grant faster if it has to use the table.
-    const byPrincipal = `principal, ${engine === "sqlite" ? "expires_at, place" : "place, expires_at"}, origin`;
+    const byPrincipal = `principal, ${engine === "sqlite" ? "expires_at, place" : "place, expires_at"}, origin, role`;
     return `
     create table principals (
       id text primary key, kind text not null, handle text not null unique, name text not null, role text,
@@ -86,7 +82,10 @@ export const accessTables: Migration = {
     ) ${clustered};
     create index places_by_name on places (lower(name), kind);
     create index places_by_parent on places (parent) where parent is not null;
-    create index places_shared on places (id) where shared = 1;${engine === "postgres" ? COVERS_A_SWEEP : ""}
+    create index places_shared on places (parent, id) where shared = 1;
+    create index places_needing_code on places (id) where needs_code = 1;
+    create index places_vouched on places (vouched_until) where vouched_until is not null;
+    create index places_open_to_agents on places (kind, id) where kind = 'public' or kind = 'space';
     create table grants (
       place text not null references places, principal text not null references principals, origin text not null,
       role integer not null, expires_at bigint,

@@ -1,7 +1,8 @@
-import { PostgresAdapter, PostgresQueryCompiler } from "kysely";
+import { PostgresAdapter } from "kysely";
 import pg from "pg";
 import { conflict } from "../errors.ts";
 import type { Log } from "../log.ts";
+import { PostgresCompiler } from "./dialects.ts";
 import type { Engine } from "./engine.ts";
 import { postgresSnapshot } from "./postgres-snapshot.ts";
 import { run, Writer } from "./postgres-writer.ts";
@@ -58,7 +59,7 @@ export function openPostgres(url: string, log: Log, onForeignCommit: () => void)
   return {
     name: "postgres",
     adapter: new PostgresAdapter(),
-    compiler: () => new PostgresQueryCompiler(),
+    compiler: () => new PostgresCompiler(),
     read: (statement) => run(readers, statement),
     write: (statement) => open().write(statement),
     script: (sql) => open().write({ sql, parameters: [] }),

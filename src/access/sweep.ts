@@ -1,0 +1,72 @@
+import { type RawBuilder, sql } from "kysely";
+import type { Database } from "../platform/database/database.ts";
+import { prepared, type Slots } from "../platform/database/prepared.ts";
+import { audienceTables, unexpired } from "./predicates.ts";
+import type { Viewers } from "./scope-queries.ts";
+
+// A scope may hold thousands of places, nearly all for a plain reason. Reading lists of ids from indexes is several
+// times faster than looking each place up, and leaves few for the exact check.
+
+type Sql = RawBuilder<unknown>;
+type Lists<Name extends string> = Record<Name, string | null>;
+
+export interface Swept {
+  sure: string[];
+  /** Any other place in scope is among these, or inside one of either list. */
+  maybe: readonly string[];
+}
+
+const listOf = (ids: Sql) => sql`(select string_agg(id, ',') from (${ids}) listed)`;
+const idsIn = (list: string | null | undefined) => list?.split(",") ?? [];
+
+const heldBy = (person: Sql, through: Sql, now: Sql) => sql`
+  select g.place as id from principals p cross join team_members t cross join grants g
+  where p.id = ${person} and p.suspended = 0 and t.person = p.id and ${through}
+    and g.principal = t.team and ${unexpired("g", now)}`;
+
+/** Where a grant alone does not settle it. The subquery hides a value from PostgreSQL, which then keeps its plan. */
+const doubtful = (codeMatters: Sql, now: Sql) => sql`
+  select id from places where shared = 1
+  union all select id from places where vouched_until between 0 and (select cast(${now} as bigint))
+  union all select id from places where needs_code = 1 and ${codeMatters}`;
+
+const forPerson = prepared(
+  (_, { person, now }: Slots<Viewers>) => sql<Lists<"held" | "doubtful">>`
+    select ${listOf(heldBy(person, sql`true`, now))} as held,
+      ${listOf(doubtful(sql`(select code_access from principals where id = ${person}) = 0`, now))} as doubtful`,
+);
+
+async function sweepAlone(db: Database, viewers: Viewers): Promise<Swept> {
+  const [lists] = await forPerson(db, viewers);
+  const held = new Set(idsIn(lists?.held));
+  const maybe = idsIn(lists?.doubtful).filter((id) => held.delete(id));
+  return { sure: [...held], maybe };
+}
+
+const forTurn = prepared((_, { person, agent, audience, now }: Slots<Viewers>) => {
+  const agents = sql`
+    select id from places where kind = 'public' union all select 'workspace'
+    union all select id from places where kind = 'space' and (select open_spaces from principals where id = ${agent}) = 1
+    union all select g.place from grants g where g.principal = (select ${agent}) and ${unexpired("g", now)}`;
+  return sql<Lists<"open" | "held" | "agents" | "doubtful" | "guests"> & { strangers: number }>`
+    with ${audienceTables(audience, now)}
+    select ${listOf(heldBy(person, sql`t.team = 'everyone'`, now))} as open,
+      ${listOf(heldBy(person, sql`t.team != 'everyone'`, now))} as held,
+      ${listOf(agents)} as agents,
+      ${listOf(doubtful(sql`true`, now))} as doubtful,
+      ${listOf(sql`select place as id from grants where principal = (select min(id) from guests)`)} as guests,
+      (select max(outsiders) from audience) + (select count(*) from guests) as strangers`;
+});
+
+async function sweepTurn(db: Database, viewers: Viewers): Promise<Swept> {
+  const [lists] = await forTurn(db, viewers);
+  // Nothing is open to a guest or an outsider for a plain reason, and any one guest's places bound the scope.
+  if (lists?.strangers !== 0) return { sure: [], maybe: [...idsIn(viewers.audience), ...idsIn(lists?.guests)] };
+  const [agents, doubts, open] = [new Set(idsIn(lists.agents)), new Set(idsIn(lists.doubtful)), idsIn(lists.open)];
+  const sure = open.filter((id) => !doubts.has(id) && agents.delete(id));
+  const asked = [...open, ...idsIn(lists.held)].filter((id) => doubts.has(id) || agents.has(id));
+  return { sure, maybe: [...asked, ...[...doubts].filter((id) => agents.has(id))] };
+}
+
+export const sweep = (db: Database, viewers: Viewers) =>
+  (viewers.agent === undefined ? sweepAlone : sweepTurn)(db, viewers);
