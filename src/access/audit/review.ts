@@ -45,7 +45,8 @@ const grantsOn = prepared(
     sql<Held>`${held(
       $,
       sql`g.place, (select handle from principals where id = g.principal) as handle, g.origin, g.expires_at`,
-      sql`g.place in ${itemsOf($.places)}`,
+      // As a mere test, or PostgreSQL would read every grant on each place.
+      sql`(g.place in ${itemsOf($.places)}) is true`,
     )}`,
 );
 
@@ -62,7 +63,7 @@ async function placesAfter(ctx: Context, scope: Scope, keys: readonly string[], 
   const later = keys.filter((key) => key > after).sort();
   const named: { key: string; place: Mention }[] = [];
   while (later.length && named.length <= PAGE)
-    named.push(...(await mentioned(later.splice(0, 2 * PAGE))).filter(({ place }) => place.kind));
+    named.push(...(await mentioned(later.splice(0, 1.25 * PAGE))).filter(({ place }) => place.kind));
   if (named.length > PAGE) return named;
 
   const hidden = (await mentioned(keys)).filter(({ place }) => !place.kind).map(({ place }) => `${HIDDEN} ${place.id}`);

@@ -1,8 +1,8 @@
 import { audit } from "../../access/audit/log.ts";
+import { audienceToRecord } from "../../access/audit/recorded-audience.ts";
 import { scopeOfListener } from "../../access/intake.ts";
 import type { Place } from "../../access/places.ts";
 import { principalById } from "../../access/principals.ts";
-import { audienceOf } from "../../access/readers.ts";
 import { levelsOf, loadSources, saveSources, sourcesIn } from "../../access/sources.ts";
 import type { Context } from "../../platform/context.ts";
 import { itemsOf } from "../../platform/database/prepared.ts";
@@ -93,7 +93,7 @@ export async function hearBatch(ctx: Context, listener: Listener, ids: readonly 
     agent: agent.id,
     asker,
     place: conversation,
-    audience: await audienceOf(ctx, conversation),
+    audience: await audienceToRecord(ctx, conversation),
     read,
   });
 

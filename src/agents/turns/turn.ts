@@ -1,8 +1,8 @@
 import { type AuditEntry, audit } from "../../access/audit/log.ts";
+import { audienceToRecord } from "../../access/audit/recorded-audience.ts";
 import type { Level } from "../../access/levels.ts";
 import type { Place } from "../../access/places.ts";
 import { isPerson, type Person, principalById } from "../../access/principals.ts";
-import { audienceOf } from "../../access/readers.ts";
 import { type Scope, type Sourced, scopeOfTurn } from "../../access/scope.ts";
 import { levelsOf, loadSources, saveSources, sourcesIn } from "../../access/sources.ts";
 import type { Context } from "../../platform/context.ts";
@@ -198,6 +198,6 @@ export async function auditTurn(ctx: Context, { id, agent, asker, conversation }
     asker,
     turn: id,
     place: conversation,
-    audience: await audienceOf(ctx, conversation),
+    audience: await audienceToRecord(ctx, conversation),
   });
 }

@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { office, setClock } from "../../../test/support/office.ts";
+import { changeGrants } from "../grants.ts";
+import { changeStanding, changeTeam, createPrincipal } from "../principals.ts";
+import { audienceToRecord } from "./recorded-audience.ts";
+
+/** A room of 200: @eng, and a crowd. */
+async function largeRoom() {
+  const here = await office();
+  const { ctx, place } = here;
+  const roles = { eng: "read" };
+  await ctx.db.atomically(async () => {
+    for (let n = 0; n < 198; n++) {
+      await createPrincipal(ctx, { kind: "person", role: "member", id: `id-${n}`, handle: `${n}`, name: "" }, null);
+      roles[n] = "read";
+    }
+  });
+  const room = await place("private", "room", roles);
+  const named = async () => (await audienceToRecord(ctx, room)).slice(198);
+  return { ...here, room, named };
+}
+
+test("a long list is made once, for as long as nothing bears on it", async () => {
+  const { ctx, place, room, bob, eng } = await largeRoom();
+  const first = await audienceToRecord(ctx, room);
+  expect(await audienceToRecord(ctx, await place("private", "other", { ann: "read" }))).toEqual(["ann"]);
+  expect(await audienceToRecord(ctx, room)).toBe(first);
+
+  await changeTeam(ctx, eng, { remove: [bob] }, null);
+  expect(await audienceToRecord(ctx, room)).not.toBe(await audienceToRecord(ctx, room));
+});
+
+test("each change of readers is in the very next entry, even after one that was rolled back", async () => {
+  const { ctx, grant, room, named, ann, sales, eng } = await largeRoom();
+  expect(await named()).toEqual(["ann", "bob"]);
+  await changeTeam(ctx, eng, { add: [sales] }, null);
+  expect(await named()).toEqual(["ann", "bob", "sales"]);
+  await changeStanding(ctx, ann.id, { suspended: true }, null);
+  expect(await named()).toEqual(["bob", "sales"]);
+
+  const undone = ctx.db.atomically(async () => {
+    await grant(room, { admin: "read" });
+    throw new Error((await named()).join());
+  });
+  await expect(undone).rejects.toThrow("admin,bob,sales");
+  await grant(room, { guest: "read" });
+  expect(await named()).toEqual(["bob", "guest", "sales"]);
+  await changeGrants(ctx, room, { remove: ["id-guest"], by: null });
+  expect(await named()).toEqual(["bob", "sales"]);
+});
+
+test("so is an expiry, which makes no entry", async () => {
+  const { ctx, place, grant, room, named } = await largeRoom();
+  await grant(await place("private", "other"), { admin: "read" }, { expiresAt: 1 });
+  expect(await audienceToRecord(ctx, room)).toBe(await audienceToRecord(ctx, room));
+  setClock(1000);
+  await grant(room, { guest: "read" }, { expiresAt: 2000 });
+  expect(await named()).toEqual(["ann", "bob", "guest"]);
+  setClock(2000);
+  expect(await named()).toEqual(["ann", "bob"]);
+});
