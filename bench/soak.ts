@@ -35,7 +35,7 @@ const habits = {
   posts: [200, (as) => post(as, sentence(4 + below(30)))],
   reads: [50, (as) => as("messages.list", { conversation: channel() })],
   searches: [500, (as) => as("search.query", { query: sentence(1 + below(12)) })],
-  lists: [3000, (as) => Promise.all([as("conversations.list", { joined: true }), as("directory.list")])],
+  lists: [3000, (as) => Promise.all([as("conversations.joined"), as("directory.list")])],
   revisions: [
     2000,
     async (as) => {

@@ -138,7 +138,7 @@ async function allSeenBy(person, seed) {
   const calls = [
     ...lists.filter(({ name }) => name !== "audit.list" || person.handle !== "admin").map(({ name }) => [name, {}]),
     ...["agents.get", "agents.abilities", "connections.granted"].map((name) => [name, { agent: "helper" }]),
-    ...["management.inspect", "recipes.export"].map((name) => [name, {}]),
+    ...["conversations.joined", "management.inspect", "recipes.export"].map((name) => [name, {}]),
     ...[REPOSITORY, "acme/hushhush"].flatMap((repository) =>
       ["code.read", "summaries.get", "work.list"].map((name) => [name, { repository }]),
     ),

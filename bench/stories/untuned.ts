@@ -13,7 +13,8 @@ const audited =
 export const untuned = {
   async "in 2,000 channels"(world) {
     world.joiner ??= await world.as("person1");
-    await world.joiner("conversations.list", { joined: true });
+    await world.joiner("conversations.joined");
+    await world.joiner("conversations.list");
     await world.joiner("notifications.list");
     await world.joiner("decisions.list");
     await world.joiner("search.query", { query: sentence(3) });

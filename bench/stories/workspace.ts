@@ -8,7 +8,8 @@ export const workspace = {
   async reading({ owner }) {
     for (const list of ["directory", "people", "teams", "conversations", "notifications", "spaces", "requests"])
       await owner(`${list}.list`);
-    for (const operation of ["people.me", "today.get", "artifacts.list"]) await owner(operation);
+    for (const operation of ["people.me", "conversations.joined", "today.get", "artifacts.list"])
+      await owner(operation);
     await owner("conversations.get", { conversation: "#public0" });
     await owner("conversations.members", { conversation: "#audience-5000" });
     await owner("conversations.previewInvite", { conversation: "#audience-10", member: "person90" });

@@ -1,6 +1,9 @@
+import { type RawBuilder, sql } from "kysely";
 import type { Context } from "../platform/context.ts";
+import { containing } from "../platform/database/containing.ts";
 import { itemsOf } from "../platform/database/prepared.ts";
 import { NotFound } from "../platform/errors.ts";
+import { type ByHandle, pageOf } from "../platform/pages.ts";
 import { CONVERSATION_KINDS, WORKSPACE } from "./places.ts";
 import {
   isMember,
@@ -14,15 +17,40 @@ import {
 import { readByAll } from "./readers.ts";
 import { scopeOf } from "./scope.ts";
 
-/** Members know of everyone. A guest knows only of those whom their own conversations name. */
+/**
+ * A condition on `principals`. Members know of everyone. A guest knows only of those whom their own conversations
+ * name.
+ */
+export async function knownBy(ctx: Context, me: Person): Promise<RawBuilder<boolean>> {
+  if (isMember(me)) return sql`true`;
+  const shared = (await scopeOf(ctx, me.id).list(CONVERSATION_KINDS)).map(({ id }) => id);
+  return sql`(principals.kind in ('person', 'agent')
+    and (principals.id = ${me.id} or principals.id in (select principal from grants where place in ${itemsOf(shared)})))`;
+}
+
+const selectPrincipals = ({ db }: Context, kinds: readonly PrincipalKind[]) =>
+  db.selectFrom("principals").select(PRINCIPAL_COLUMNS).where("kind", "in", kinds).orderBy("handle");
+
 export async function knownTo(ctx: Context, me: Person, kinds: readonly PrincipalKind[]): Promise<Principal[]> {
-  let query = ctx.db.selectFrom("principals").select(PRINCIPAL_COLUMNS).where("kind", "in", kinds).orderBy("handle");
-  if (!isMember(me)) {
-    const shared = (await scopeOf(ctx, me.id).list(CONVERSATION_KINDS)).map(({ id }) => id);
-    const named = ctx.db.selectFrom("grants").select("principal").where("place", "in", itemsOf(shared));
-    query = query.where("kind", "in", ["person", "agent"]).where((p) => p("id", "in", named).or("id", "=", me.id));
-  }
-  return (await query.execute()).map(toPrincipal);
+  const known = selectPrincipals(ctx, kinds).where(await knownBy(ctx, me));
+  return (await known.execute()).map(toPrincipal);
+}
+
+/** A page of `knownTo`. */
+export async function pageKnownTo(
+  ctx: Context,
+  me: Person,
+  kind: PrincipalKind,
+  { find, after, limit }: ByHandle,
+  matching = containing(find, "handle", "name"),
+) {
+  const known = selectPrincipals(ctx, [kind]).where(await knownBy(ctx, me));
+  const rows = await known
+    .where(matching)
+    .where("handle", ">", after)
+    .limit(limit + 1)
+    .execute();
+  return pageOf(rows.map(toPrincipal), limit);
 }
 
 /** The guests to whom `knownTo` gives this person or agent. */

@@ -1,9 +1,20 @@
+import type { InferResult } from "kysely";
 import type { Context } from "../platform/context.ts";
+import { containing } from "../platform/database/containing.ts";
 import { itemsOf } from "../platform/database/prepared.ts";
+import { type ByHandle, pageOf } from "../platform/pages.ts";
 import { audit } from "./audit/log.ts";
 import { accessChanged } from "./changes.ts";
 import type { Place } from "./places.ts";
-import { EVERYONE, handlesOf, PRINCIPAL_COLUMNS, type Principal, peopleIn, toPrincipal } from "./principals.ts";
+import {
+  EVERYONE,
+  handlesOf,
+  PRINCIPAL_COLUMNS,
+  type Principal,
+  type PrincipalKind,
+  peopleIn,
+  toPrincipal,
+} from "./principals.ts";
 import { readersAmong } from "./readers.ts";
 import { ROLES, type Role, roleAt } from "./roles.ts";
 
@@ -88,9 +99,8 @@ export interface Holder extends Principal {
   expiresAt: number | null;
 }
 
-/** Whoever can read a place may know whom it names. */
-export async function holdersOf({ db }: Context, place: Pick<Place, "id" | "role">, only?: string): Promise<Holder[]> {
-  const all = db
+const selectHolders = ({ db }: Context, place: string) =>
+  db
     .selectFrom("grants")
     .innerJoin("principals as p", "p.id", "principal")
     .select([
@@ -99,16 +109,31 @@ export async function holdersOf({ db }: Context, place: Pick<Place, "id" | "role
       "expires_at",
       ...PRINCIPAL_COLUMNS.map((column) => `p.${column}` as const),
     ])
-    .where("place", "=", place.id)
+    .where("place", "=", place)
+    .where((grant) => grant("expires_at", "is", null).or("expires_at", ">", Date.now()))
     .orderBy("p.handle");
-  const rows = await (only === undefined ? all : all.where("principal", "=", only)).execute();
-  return rows
-    .filter(({ expires_at }) => expires_at === null || expires_at > Date.now())
-    .map((row) =>
-      Object.assign(toPrincipal(row), {
-        holds: roleAt(row.rank),
-        origin: row.origin,
-        expiresAt: row.expires_at,
-      }),
-    );
+
+const toHolder = (row: InferResult<ReturnType<typeof selectHolders>>[number]): Holder =>
+  Object.assign(toPrincipal(row), { holds: roleAt(row.rank), origin: row.origin, expiresAt: row.expires_at });
+
+/** Whoever can read a place may know whom it names. */
+export async function holdersOf(ctx: Context, place: Pick<Place, "id" | "role">, only?: string): Promise<Holder[]> {
+  const all = selectHolders(ctx, place.id);
+  return (await (only === undefined ? all : all.where("principal", "=", only)).execute()).map(toHolder);
+}
+
+/** A page of `holdersOf`. */
+export async function pageOfHolders(
+  ctx: Context,
+  place: Place,
+  kinds: readonly PrincipalKind[],
+  { find, after, limit }: ByHandle,
+) {
+  const rows = await selectHolders(ctx, place.id)
+    .where("p.kind", "in", kinds)
+    .where(containing(find, "p.handle", "p.name"))
+    .where("p.handle", ">", after)
+    .limit(limit + 1)
+    .execute();
+  return pageOf(rows.map(toHolder), limit);
 }

@@ -81,6 +81,7 @@ export const accessTables: Migration = {
       archived integer not null default 0, vouched_until bigint, source_set text
     ) ${clustered};
     create index places_by_name on places (lower(name), kind);
+    create index channels_by_name on places (lower(name), id) where kind in ('public', 'private');
     create index places_by_parent on places (parent) where parent is not null;
     create index places_shared on places (parent, id) where shared = 1;
     create index places_needing_code on places (id) where needs_code = 1;

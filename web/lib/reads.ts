@@ -44,15 +44,14 @@ export const READS = {
   "mcp.clients": ["mcp.changed"],
   "mcp.request": ASKED,
 
-  "conversations.list": [
+  "conversations.list": ["conversation.updated"],
+  "conversations.joined": [
     "conversation.updated",
     "notifications.changed",
     // Everyone hears of every public channel. Only a joined one has a count to load again.
     (event, _, { conversations }) => {
       const message = (event.type !== "message.updated" || event.message.deleted) && messageIn(event);
-      return (
-        !!message && !message.thread && conversations.some(({ id, joined }) => joined && id === message.conversation)
-      );
+      return !!message && !message.thread && conversations.some(({ id }) => id === message.conversation);
     },
   ],
   "conversations.get": [

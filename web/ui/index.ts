@@ -6,6 +6,7 @@ export { Checkbox, Field, Input, Select, Switch, Textarea } from "./controls.tsx
 export { cx } from "./cx.ts";
 export { AddDialog, Confirm, Dialog } from "./dialog.tsx";
 export { CopyField, LevelField, Options, SecretField, TextFileField, TimeZoneOptions } from "./fields.tsx";
+export { useFinder } from "./finder.tsx";
 export { Form } from "./form.tsx";
 export { KindIcon } from "./kind-icon.tsx";
 export { Card, List, Row, Section, Terms } from "./layout.tsx";

@@ -2,17 +2,17 @@ import { useState } from "react";
 import { Button } from "./button.tsx";
 
 /** Walks a list that comes a page at a time. It starts again whenever `filter` changes. */
-export function usePager(filter: string) {
+export function usePager(filter: string, [back, onward] = ["Newer", "Older"]) {
   const [walk, setWalk] = useState({ filter, cursors: [] as string[] });
   const cursors = walk.filter === filter ? walk.cursors : [];
-  const buttons = (next: string | null) =>
+  const buttons = (next?: string | null) =>
     (next || cursors.length > 0) && (
       <div className="flex justify-between">
         <Button disabled={!cursors.length} onClick={() => setWalk({ filter, cursors: cursors.slice(0, -1) })}>
-          Newer
+          {back}
         </Button>
         <Button disabled={!next} onClick={() => next && setWalk({ filter, cursors: [...cursors, next] })}>
-          Older
+          {onward}
         </Button>
       </div>
     );

@@ -1,9 +1,10 @@
 import { sql } from "kysely";
 import { z } from "zod";
+import { likelyIn } from "../../access/browse.ts";
 import { Level } from "../../access/levels.ts";
 import { operation } from "../../access/operation.ts";
-import { itemsOf } from "../../platform/database/prepared.ts";
-import { invalid } from "../../platform/errors.ts";
+import { notIssued } from "../../platform/cursors.ts";
+import { containing } from "../../platform/database/containing.ts";
 import { Cursor, Id, iso, Time } from "../../platform/shapes.ts";
 import { labelOf } from "../../workspace/conversations/conversations.ts";
 
@@ -35,9 +36,7 @@ export const listArtifacts = operation({
   output: z.object({ artifacts: z.array(Artifact), next: Cursor.nullable() }),
   async run({ ctx, scope }, { kind, name, before }) {
     const cursor = before && ctx.vault.open(CURSOR, before);
-    if (before && !cursor) throw invalid("That cursor was not issued for this list. Start again without it.");
-    const roots = itemsOf(await scope.roots());
-    const pattern = `%${name.replace(/[\\%_]/g, "\\$&")}%`;
+    if (before && !cursor) throw notIssued();
 
     async function pageBelow({ at, id }: Position) {
       const lists = (kind ? [kind] : Kind.options).map(
@@ -45,7 +44,7 @@ export const listArtifacts = operation({
         select * from (
           select t.id, t.at from (${TIMES[each]}) t cross join places x
           where x.id = t.id and (t.at, t.id) < (${at}, ${id}) and x.archived = 0
-            and lower(x.name) like lower(${pattern}) escape '\\' and (x.parent in ${roots} or x.id in ${roots})
+            and ${containing(name, "x.name")} and ${likelyIn(scope)}
           order by t.at desc, t.id desc limit ${PAGE + 1}
         ) listed`,
       );
@@ -53,7 +52,7 @@ export const listArtifacts = operation({
       return (await all.execute(ctx.db)).rows;
     }
 
-    // Show may still hide some of each page, so it reads on until it has enough.
+    // The scope may still hide some of each page, so it reads on until it has enough.
     const visible = [];
     let below: Position | undefined = cursor ? JSON.parse(cursor) : { at: Number.MAX_SAFE_INTEGER, id: "" };
     while (below && visible.length <= PAGE) {

@@ -7,7 +7,7 @@ import { cut } from "../turns/reading.ts";
 import type { Turn } from "../turns/turn.ts";
 import { accessConnection, type Connection, connectionById, isReadOnly } from "./connection.ts";
 import { withoutCredential } from "./credentials.ts";
-import { discover } from "./discover.ts";
+import { recheck } from "./discover.ts";
 import { recipientOf } from "./endpoint.ts";
 import { ConnectionFailure } from "./failures.ts";
 import { grantsOf } from "./grants.ts";
@@ -40,8 +40,9 @@ function toolNamed(connection: Connection, name: string) {
 
 /** A read needs no leave, so its server is first asked whether the tool is still the one that was reviewed. */
 async function confirmed({ ctx }: Turn, connection: Connection, name: string): Promise<Connection> {
-  if (connection.endpoint.type === "http" || !isReadOnly(connection, toolNamed(connection, name))) return connection;
-  const tested = await discover(ctx, connection);
+  const tool = toolNamed(connection, name);
+  if (connection.endpoint.type === "http" || !isReadOnly(connection, tool)) return connection;
+  const tested = await recheck(ctx, connection, tool);
   if (!tested.ok) throw new EarshotError(tested.code, tested.message, 502);
   return { ...connection, discovery: { tools: tested.tools } };
 }

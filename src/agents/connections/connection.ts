@@ -1,11 +1,13 @@
+import { sql } from "kysely";
 import { z } from "zod";
 import type { Place } from "../../access/places.ts";
 import type { Scope } from "../../access/scope.ts";
-import type { Context } from "../../platform/context.ts";
+import { type Context, perContext } from "../../platform/context.ts";
 import type { Tables } from "../../platform/database/database.ts";
 import { itemsOf, prepared, type Slots } from "../../platform/database/prepared.ts";
 import { NotFound } from "../../platform/errors.ts";
 import { event } from "../../platform/events.ts";
+import { newId } from "../../platform/ids.ts";
 import type { Trust } from "../../platform/outgoing.ts";
 import { type Endpoint, takesCredential } from "./endpoint.ts";
 import type { OutsideTool } from "./outside-tool.ts";
@@ -44,25 +46,44 @@ export interface Connection extends Settings {
 
 export const connectionChanged = event("connection.changed").of<{ connection: string }>();
 
-type Row = Omit<Tables["connections"], "discovery"> & { discovery: string };
+type Row = Pick<Tables["connections"], "id" | "agent" | "entry" | "settings">;
 
-export const toConnection = ({ id, agent, entry, settings, discovery }: Row): Connection => ({
+const connectionOf = ({ id, agent, entry, settings }: Row, discovery: Discovery): Connection => ({
   ...JSON.parse(settings),
   id,
   agent,
   entry,
-  discovery: JSON.parse(discovery),
+  discovery,
 });
 
-const byId = prepared((db, $: Slots<{ ids: readonly string[] }>) =>
-  db.selectFrom("connections").selectAll().where("id", "in", itemsOf($.ids)),
+export const toConnection = (row: Row & { discovery: string }) => connectionOf(row, JSON.parse(row.discovery));
+
+const byId = prepared((db, $: Slots<{ ids: readonly string[]; versions: readonly string[] }>) =>
+  db
+    .selectFrom("connections")
+    .select(["id", "agent", "entry", "settings", "version"])
+    .select(sql<string | null>`case when version in ${itemsOf($.versions)} then null else discovery end`.as("changed"))
+    .where("id", "in", itemsOf($.ids)),
 );
 
+const lastLoaded = perContext(() => new Map<string, { version: string | null; discovery: Discovery }>());
+
+/** A server's tools can take megabytes and a turn needs them at every step, so they are loaded once a version. */
+async function connectionsById(ctx: Context, ids: readonly string[]): Promise<Connection[]> {
+  const known = new Map(ids.map((id) => [id, lastLoaded(ctx).get(id)]));
+  const versions = [...known.values()].flatMap((each) => each?.version ?? []);
+  return (ids.length ? await byId(ctx.db, { ids, versions }) : []).map((row) => {
+    const discovery: Discovery = row.changed ? JSON.parse(row.changed) : known.get(row.id)?.discovery;
+    lastLoaded(ctx).set(row.id, { version: row.version, discovery });
+    return connectionOf(row, discovery);
+  });
+}
+
 /** For ids that the server stored, or that a scope has let through. */
-export async function connectionById({ db }: Context, id: string): Promise<Connection> {
-  const [row] = await byId(db, { ids: [id] });
-  if (!row) throw new NotFound(id);
-  return toConnection(row);
+export async function connectionById(ctx: Context, id: string): Promise<Connection> {
+  const [connection] = await connectionsById(ctx, [id]);
+  if (!connection) throw new NotFound(id);
+  return connection;
 }
 
 export interface Reached {
@@ -71,10 +92,13 @@ export interface Reached {
 }
 
 /** The connections of these places, in the same order. A removed one keeps only its place. */
-export async function connectionsAt({ db }: Context, places: Place[]): Promise<Reached[]> {
-  const rows = places.length ? await byId(db, { ids: places.map(({ id }) => id) }) : [];
+export async function connectionsAt(ctx: Context, places: Place[]): Promise<Reached[]> {
+  const found = await connectionsById(
+    ctx,
+    places.map(({ id }) => id),
+  );
   return places.flatMap((place) =>
-    rows.filter(({ id }) => id === place.id).map((row) => ({ place, connection: toConnection(row) })),
+    found.filter(({ id }) => id === place.id).map((connection) => ({ place, connection })),
   );
 }
 
@@ -92,7 +116,7 @@ export async function storeConnection(ctx: Context, given: Connection): Promise<
   const { id, agent: _agent, entry: _entry, discovery, ...settings } = connection;
   await ctx.db
     .updateTable("connections")
-    .set({ settings: JSON.stringify(settings), discovery: JSON.stringify(discovery) })
+    .set({ settings: JSON.stringify(settings), discovery: JSON.stringify(discovery), version: newId("version") })
     .where("id", "=", id)
     .execute();
   await connectionChanged.emit(ctx, { connection: id }, { place: id });

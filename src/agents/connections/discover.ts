@@ -12,10 +12,10 @@ const TIMEOUT_MS = 15_000;
 
 export type Tested = { ok: true; tools: OutsideTool[] } | { ok: false; code: string; message: string };
 
-async function ask(ctx: Context, connection: Connection, timeout: number): Promise<Tested> {
+async function ask(ctx: Context, connection: Connection, timeout: number, only?: string): Promise<Tested> {
   try {
     if (connection.endpoint.type === "http") return { ok: true, tools: await probeApi(ctx, connection, timeout) };
-    const tools = JSON.stringify(await listMcpTools(ctx, connection, timeout));
+    const tools = JSON.stringify(await listMcpTools(ctx, connection, timeout, only));
     return { ok: true, tools: JSON.parse(await withoutCredential(ctx, connection, tools)) };
   } catch (error) {
     const { code, message } = failureOf(error);
@@ -26,7 +26,19 @@ async function ask(ctx: Context, connection: Connection, timeout: number): Promi
 /** Asks the connection for its tools, and keeps the answer. A failure keeps the tools that were known. */
 export async function discover(ctx: Context, asked: Connection, timeout = TIMEOUT_MS): Promise<Tested> {
   const began = Date.now();
-  const tested = await ask(ctx, asked, timeout);
+  return keep(ctx, asked, await ask(ctx, asked, timeout), began);
+}
+
+/** `discover` for the sake of one tool. While that one is as it was, the others' definitions are not gone through. */
+export async function recheck(ctx: Context, asked: Connection, { name, digest }: OutsideTool): Promise<Tested> {
+  if (asked.discovery.failure) return discover(ctx, asked);
+  const began = Date.now();
+  const tested = await ask(ctx, asked, TIMEOUT_MS, name);
+  if (!tested.ok) return keep(ctx, asked, tested, began);
+  return tested.tools[0]?.digest === digest ? tested : discover(ctx, asked);
+}
+
+async function keep(ctx: Context, asked: Connection, tested: Tested, began: number): Promise<Tested> {
   const checkedAt = Date.now();
   const { tools, failure, nextCheckAt = 0 } = asked.discovery;
   const unchanged = tested.ok && !failure && digestsOf(tools) === digestsOf(tested.tools);

@@ -4,7 +4,7 @@ import type { Context } from "../../platform/context.ts";
 import type { Connection } from "./connection.ts";
 import { ConnectionFailure } from "./failures.ts";
 import { inSession } from "./mcp-session.ts";
-import { ListedTool, type OutsideTool, toOutsideTool } from "./outside-tool.ts";
+import { ListedTool, type OutsideTool, shownName, toOutsideTool } from "./outside-tool.ts";
 import { MOST_BYTES } from "./requests.ts";
 
 const MOST_TOOLS = 500;
@@ -13,24 +13,34 @@ const MOST_PAGES = 100;
 // Looser than the client's own check, by which one tool with an odd schema would fail the whole list.
 const ToolsPage = z.object({ tools: z.array(ListedTool), nextCursor: z.string().nullish() });
 
-export const listMcpTools = (ctx: Context, connection: Connection, timeout: number): Promise<OutsideTool[]> =>
+/** With `only`, it still reads every page, since a later tool of the same name takes the place of an earlier one. */
+export const listMcpTools = (
+  ctx: Context,
+  connection: Connection,
+  timeout: number,
+  only?: string,
+): Promise<OutsideTool[]> =>
   inSession(ctx, connection, timeout, async (client, options) => {
-    const tools = new Map<string, OutsideTool>();
+    const [names, tools] = [new Set<string>(), new Map<string, OutsideTool>()];
     let [cursor, size]: [string | undefined, number] = [undefined, 0];
-    for (let pages = 0; pages < MOST_PAGES && tools.size <= MOST_TOOLS && size <= MOST_BYTES; pages++) {
+    for (let pages = 0; pages < MOST_PAGES && names.size <= MOST_TOOLS && size <= MOST_BYTES; pages++) {
       const page: z.infer<typeof ToolsPage> = await client.request(
         { method: "tools/list", params: { cursor } },
         ToolsPage,
         options,
       );
-      const known = tools.size;
-      for (const tool of page.tools.slice(0, MOST_TOOLS + 1).map(toOutsideTool)) {
+      const known = names.size;
+      for (const listed of page.tools.slice(0, MOST_TOOLS + 1)) {
+        const name = shownName(listed.name);
+        names.add(name);
+        if (only !== undefined && name !== only) continue;
+        const tool = toOutsideTool(listed);
         tools.set(tool.name, tool);
         size += JSON.stringify(tool).length;
       }
       // An empty cursor is a cursor by the protocol. Some servers end with one, and take it for the start.
-      const isLast = page.nextCursor == null || (cursor === "" && tools.size === known);
-      if (isLast && tools.size <= MOST_TOOLS && size <= MOST_BYTES) return [...tools.values()];
+      const isLast = page.nextCursor == null || (cursor === "" && names.size === known);
+      if (isLast && names.size <= MOST_TOOLS && size <= MOST_BYTES) return [...tools.values()];
       cursor = page.nextCursor ?? undefined;
     }
     throw new ConnectionFailure(

@@ -1,3 +1,4 @@
+import type { Place } from "../../access/places.ts";
 import type { Scope } from "../../access/scope.ts";
 import type { Context } from "../../platform/context.ts";
 import { sha256 } from "../../platform/ids.ts";
@@ -23,7 +24,8 @@ export const toolsAt = ({ endpoint, discovery }: Connection): OutsideTool[] =>
 
 export const isNamedBy = ({ tools }: AgentGrant, tool: OutsideTool) => !tools || tools.includes(tool.name);
 
-export interface Offer extends Granted {
+export interface Offer {
+  place: Place;
   tool: OutsideTool;
   /** What the model calls it. */
   name: string;
@@ -33,14 +35,13 @@ export interface Offer extends Granted {
 /** Each granted tool, with the reason if it is left out. Connections share the room evenly. */
 export function offersOf(granted: Granted[], room: number): Offer[] {
   const names = new Set<string>();
-  const ranked = granted.flatMap((each) => {
-    const { connection, grant } = each;
+  const ranked = granted.flatMap(({ place, connection, grant }) => {
     const usable = (tool: OutsideTool) =>
       grant.mode !== "read" || connection.endpoint.type === "http" || isReadOnly(connection, tool);
     const tools = lacksCredential(connection)
       ? []
       : toolsAt(connection).filter((tool) => isNamedBy(grant, tool) && usable(tool));
-    return tools.map((tool, rank) => ({ ...each, tool, rank, name: nameFor(connection.prefix, tool.name, names) }));
+    return tools.map((tool, rank) => ({ place, tool, rank, name: nameFor(connection.prefix, tool.name, names) }));
   });
   const fitting = new Set(
     ranked
@@ -48,10 +49,11 @@ export function offersOf(granted: Granted[], room: number): Offer[] {
       .sort((a, b) => a.rank - b.rank)
       .slice(0, Math.max(room, 0)),
   );
-  return ranked.map((offer) => ({
-    ...offer,
-    leftOut: offer.tool.unusable ?? (fitting.has(offer) ? undefined : "A model is offered at most 128 tools."),
-  }));
+  return ranked.map((offer) => {
+    const { place, tool, name } = offer;
+    const leftOut = tool.unusable ?? (fitting.has(offer) ? undefined : "A model is offered at most 128 tools.");
+    return { place, tool, name, leftOut };
+  });
 }
 
 /** CONNECTION__TOOL, within what every provider takes as a name. */

@@ -26,6 +26,8 @@ export const ListedTool = z.object({
   annotations: z.record(z.string(), z.unknown()).catch({}),
 });
 
+export const shownName = (name: string) => name.slice(0, 128);
+
 export function toOutsideTool({
   name,
   description,
@@ -33,7 +35,7 @@ export function toOutsideTool({
   annotations,
 }: z.infer<typeof ListedTool>): OutsideTool {
   const shown = {
-    name: name.slice(0, 128),
+    name: shownName(name),
     description: description.slice(0, LONGEST_DESCRIPTION),
     saysReadOnly: annotations.readOnlyHint === true,
   };

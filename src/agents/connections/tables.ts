@@ -13,6 +13,8 @@ declare module "../../platform/database/database.ts" {
       settings: string;
       /** What its server last said. Kept apart, since turns write it and people write the settings. */
       discovery: Generated<string>;
+      /** Random, and new whenever `discovery` is written. */
+      version: string | null;
     };
   }
 }
@@ -22,6 +24,6 @@ export const connectionTables: Migration = {
   sql: () => `
     create table connections (
       id text primary key references places, creator text, agent text, entry text,
-      settings text not null, discovery text not null default '{}', unique (agent, entry)
+      settings text not null, discovery text not null default '{}', version text, unique (agent, entry)
     );`,
 };

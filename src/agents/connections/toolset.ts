@@ -22,7 +22,7 @@ export async function connectionTools(turn: Turn, room: number): Promise<AnyTool
   if (!refreshedFor.has(turn)) {
     refreshedFor.add(turn);
     await Promise.all(granted.map(({ connection }) => refreshTools(turn, connection)));
-    return connectionTools(turn, room);
+    if (granted.some(({ connection }) => !connection.discovery.tools)) return connectionTools(turn, room);
   }
   const offers = offersOf(granted, room);
   await reportLeftOut(

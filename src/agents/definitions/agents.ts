@@ -40,8 +40,9 @@ const selectCurrent = (db: Database) =>
 const revisions = prepared((db, _: Slots<unknown>) =>
   db
     .selectFrom("agents as a")
-    .innerJoin("principals as p", "p.id", "a.id")
+    .crossJoin("principals as p")
     .select(["a.id", "a.revision"])
+    .whereRef("p.id", "=", "a.id")
     .where("p.suspended", "=", 0)
     .orderBy("p.handle"),
 );

@@ -92,7 +92,7 @@ test("a read gives only what everyone in the conversation could get", async () =
     model.calls("inspect_workspace", {});
     return (await founder.ask("earshot", "What is there?", where)).text;
   };
-  expect(await inspect()).toMatch(/Known to editors.*"providers".*"team"/);
+  expect(await inspect()).toMatch(/"team".*Known to editors.*"providers"/);
   expect(await inspect({ in: "#general" })).not.toMatch(/Known to editors|"providers"|"team"|mixed|exec/);
   await founder.call("conversations.invite", { conversation: "#partners", member: "earshot" });
   expect(await inspect({ in: "#partners" })).toContain("forbidden");

@@ -5,6 +5,7 @@ You act for one signed-in person, with their authority and no more.
 ## Every change
 
 1. Call inspect_workspace. It gives each agent's id and revision. workspaceId is always "workspace".
+   In a large workspace, give it find, with a part of the name of the agent, channel or person that you need.
 2. Send the change with a new idempotencyKey. Reuse a key only to retry the very same request.
 3. Read each outcome's disposition:
    - applied: done, from the agent's next turn on. "changed" holds the new revision.

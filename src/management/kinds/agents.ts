@@ -44,7 +44,7 @@ export const update: Planner<"update_agent"> = async (call, item) => {
   const visible = await visibleDefinition(scope, agent);
   for (const space of Object.keys(patch.spaces ?? {})) await scope.access(space, ["space"]);
   for (const { connection } of patch.connectionGrants ?? []) await scope.access(connection, ["connection"]);
-  const leaving = patch.enabled === false && agent.enabled ? (await reachOf(call, [agent])).channels : [];
+  const leaving = patch.enabled === false && agent.enabled ? await reachOf(call, agent) : [];
 
   const fields = Object.keys(patch) as (keyof Patch)[];
   const before: Patch = Object.fromEntries(fields.map((field) => [field, visible[field]]));

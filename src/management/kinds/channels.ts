@@ -14,11 +14,12 @@ import { needRevision, refusal } from "../refusals.ts";
 
 export const isChannel = ({ kind }: Place) => kind === "public" || kind === "private";
 
-export const grantsHeldBy = prepared((db, $: Slots<{ principals: readonly string[] }>) =>
+const grantsOn = prepared((db, $: Slots<{ principals: readonly string[]; places: readonly string[] }>) =>
   db
     .selectFrom("grants")
     .select(["place", "principal"])
     .distinct()
+    .where("place", "in", itemsOf($.places))
     .where("principal", "in", itemsOf($.principals))
     .orderBy("principal"),
 );
@@ -26,12 +27,16 @@ const labelsOf = prepared((db, $: Slots<{ ids: readonly string[] }>) =>
   db.selectFrom("channel_labels").selectAll().where("conversation", "in", itemsOf($.ids)),
 );
 
-/** The channels in scope that these agents were invited to. Others do not count, so that nothing gives them away. */
-export async function reachOf({ ctx, scope }: Call, agents: readonly Agent[], everyChannel = false) {
-  const grants = await grantsHeldBy(ctx.db, { principals: agents.map(({ id }) => id) });
-  const reached = [...new Set(grants.map(({ place }) => place))];
-  const places = await (everyChannel ? scope.list(["public", "private"]) : scope.find(reached));
-  return { channels: places.filter(isChannel), grants };
+const idsOf = (things: readonly { id: string }[]) => things.map(({ id }) => id);
+
+/** The grants that name any of these people or agents in any of these places. */
+export const grantsAmong = ({ db }: Context, principals: readonly { id: string }[], places: readonly Place[]) =>
+  grantsOn(db, { principals: idsOf(principals), places: idsOf(places) });
+
+/** The channels in scope that an agent was invited to. Others do not count, so that nothing gives them away. */
+export async function reachOf({ ctx, scope }: Call, agent: Agent) {
+  const grants = await ctx.db.selectFrom("grants").select("place").where("principal", "=", agent.id).execute();
+  return (await scope.find(grants.map(({ place }) => place))).filter(isChannel);
 }
 
 export async function describeChannels({ db }: Context, channels: readonly Place[]) {
@@ -75,7 +80,7 @@ export async function planGrant(
   const agent = await editableAgent(call, item.agentId ?? "");
   const channel = await accessChannel(call, item.channelId);
   const granted = item.kind === "grant_agent_channel";
-  const held = (await grantsHeldBy(call.ctx.db, { principals: [agent.id] })).some(({ place }) => place === channel.id);
+  const held = (await grantsAmong(call.ctx, [agent], [channel])).length > 0;
   needRevision("The grant's revision", Number(held), item.expectedRevision);
   if (!granted && !held) throw refusal("not_found", `@${agent.handle} is not in #${channel.name}.`);
   if (granted && (channel.archived || agent.lifecycle === "archived"))

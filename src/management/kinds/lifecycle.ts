@@ -33,7 +33,7 @@ export const archive: Planner<"archive_agent"> = async (call, item) => {
   const agent = await agentAt(call, item);
   if (agent.lifecycle === "archived") throw invalid(`agentId: @${agent.handle} is already archived.`);
   const successor = await successorTo(call, agent, item.replacementDefaultAgentId);
-  const { channels } = await reachOf(call, [agent]);
+  const channels = await reachOf(call, agent);
   return {
     target: agent.id,
     summary: `Archive @${agent.handle}${successor ? ` and make @${successor.handle} the default agent` : ""}`,
@@ -80,7 +80,7 @@ export const restore: Planner<"restore_agent"> = async (call, item) => {
 export const remove: Planner<"delete_agent"> = async (call, item) => {
   const { ctx } = call;
   const agent = await agentAt(call, item);
-  const { channels } = await reachOf(call, [agent]);
+  const channels = await reachOf(call, agent);
   if (channels.length)
     throw refusal("still_referenced", `@${agent.handle} is still in a channel. Take it out, or archive it, first.`);
   if (isManager(agent)) throw invalid("agentId: @earshot is built in. It can be switched off, but not deleted.");

@@ -19,9 +19,8 @@ export const countMemberChange = accessChanged.on(async ({ db }, { people }) => 
 });
 
 export async function describeMembers({ db }: Context, people: readonly Person[]) {
-  const [only, another] = people;
-  const all = db.selectFrom("member_revisions").selectAll();
-  const rows = await (only && !another ? all.where("person", "=", only.id) : all).execute();
+  const ids = itemsOf(people.map(({ id }) => id));
+  const rows = await db.selectFrom("member_revisions").selectAll().where("person", "in", ids).execute();
   const stored = new Map(rows.map((row) => [row.person, row]));
   return people.map(({ id, handle, name, role, codeAccess, suspended }) => ({
     id,
@@ -47,7 +46,7 @@ export const updateMember: Planner<"update_member"> = async (call, { membershipI
   const { ctx, me } = call;
   const person = await principalIfAny(ctx, id);
   if (!isPerson(person))
-    throw refusal("not_found", "membershipId: No one has that id. inspect_workspace lists the team.");
+    throw refusal("not_found", "membershipId: No one has that id. inspect_workspace finds people by name.");
   const [before] = await describeMembers(ctx, [person]);
   const after = {
     role: role ?? person.role,

@@ -37,3 +37,26 @@ test("Slack's public channels are listed with the caller's private ones, and an 
     { name: "crew", grants: [{ agentId: "scribe" }] },
   ]);
 });
+
+test("a large workspace's channels and members come a page at a time, or by name", async () => {
+  const numbered = (prefix, length) => Array.from({ length }, (_, n) => `${prefix}${100 + n}`);
+  const [rooms, hires] = [numbered("room", 60), numbered("hire", 110)];
+  const { ctx, founder } = await acme((file) => {
+    file.people.push(...hires.map((handle) => ({ handle, name: handle })));
+    file.channels.push(...rooms.map((name) => ({ name })), { name: "room-hidden", private: true, members: ["cfo"] });
+  });
+  const inspect = (input) => manager(ctx, founder).call("inspect_workspace", input);
+  const pages = [await inspect({})];
+  while (pages.at(-1).next) pages.push(await inspect({ after: pages.at(-1).next }));
+  const starting = (prefix, names) => names.filter((name) => name.startsWith(prefix));
+  const channelsOf = ({ channels }) => channels.map(({ name }) => name);
+  const membersOf = ({ team }) => team.members.map(({ handle }) => handle);
+
+  expect(pages.map(({ agents }) => agents.length)).toEqual([1, 0, 0]);
+  expect(starting("room", pages.flatMap(channelsOf))).toEqual(rooms);
+  expect(starting("hire", pages.flatMap(membersOf))).toEqual(hires);
+  const found = await inspect({ find: "159" });
+  expect([channelsOf(found), membersOf(found), found.agents, found.next]).toEqual([["room159"], ["hire159"], [], null]);
+  expect((await inspect({ find: "HELP" })).agents).toHaveLength(1);
+  await expect(inspect({ after: "made up" })).rejects.toMatchObject({ code: "invalid_request" });
+});

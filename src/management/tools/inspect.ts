@@ -10,7 +10,7 @@ import { accessConversation, ConversationRef } from "../../workspace/conversatio
 import { type Call, chatOf } from "../call.ts";
 import { workspaceId } from "../changes/items.ts";
 import { editableAgent, editableAgents } from "../editable.ts";
-import { grantsHeldBy } from "../kinds/channels.ts";
+import { grantsAmong } from "../kinds/channels.ts";
 import { managementTool } from "../tool.ts";
 import { readable } from "./snapshot.ts";
 
@@ -65,7 +65,7 @@ export const discoverSlackChannels = managementTool({
     const all = (await scope.find(mirrored.map(({ id }) => id)))
       .filter(({ kind, archived }) => kind !== "dm" && !archived)
       .sort((a, b) => a.name.localeCompare(b.name));
-    const joined = new Set((await grantsHeldBy(ctx.db, { principals: [me.id] })).map(({ place }) => place));
+    const joined = new Set((await grantsAmong(ctx, [me], all)).map(({ place }) => place));
     const channels = (await readable(call, all.slice(0, MOST_SLACK_CHANNELS))).map(({ id, name, kind }) => ({
       id,
       name,

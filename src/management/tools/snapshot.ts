@@ -1,20 +1,27 @@
 import { z } from "zod";
+import { channelsByName } from "../../access/browse.ts";
 import { hasRank, type Rank } from "../../access/callers.ts";
-import { knownTo } from "../../access/directory.ts";
+import { pageKnownTo } from "../../access/directory.ts";
 import { type Place, WORKSPACE } from "../../access/places.ts";
 import { isPerson } from "../../access/principals.ts";
+import { scopeOfTurn } from "../../access/scope.ts";
 import { type Agent, isWorking } from "../../agents/definitions/agents.ts";
 import type { Definition } from "../../agents/definitions/definition.ts";
 import { definitionsSeenBy } from "../../agents/definitions/present.ts";
 import { splitRef } from "../../agents/models/providers.ts";
+import type { Context } from "../../platform/context.ts";
+import { notIssued } from "../../platform/cursors.ts";
+import { Find } from "../../platform/pages.ts";
 import { type Call, chatOf } from "../call.ts";
 import { effectiveRevision } from "../changes/execute.ts";
 import { editableAgents } from "../editable.ts";
-import { describeChannels, reachOf } from "../kinds/channels.ts";
+import { describeChannels, grantsAmong } from "../kinds/channels.ts";
 import { describeMembers } from "../kinds/members.ts";
 import { knownProviders } from "../kinds/providers.ts";
 import { CONNECTORS, connectionStates } from "../setup/connections.ts";
 import { managementTool } from "../tool.ts";
+
+const PAGE = 50;
 
 const allAre = (call: Call, rank: Rank) => !chatOf(call)?.selfOnly && call.viewers.every((each) => hasRank(each, rank));
 
@@ -63,23 +70,33 @@ async function describeAgents(call: Call, agents: readonly Agent[]) {
   });
 }
 
-async function describeReach(call: Call, agents: readonly Agent[]) {
-  const { grants, channels } = await reachOf(call, agents, allAre(call, "admin"));
-  const places = await readable(call, channels);
-  const describe = await describeChannels(call.ctx, places);
-  const granted = new Map<string, { agentId: string; revision: number; status: string }[]>();
-  for (const { place, principal } of grants)
-    granted.set(place, [...(granted.get(place) ?? []), { agentId: principal, revision: 1, status: "active" }]);
-  return places
-    .map((place) => ({
+/** Admins get every channel in scope, and others those that their agents are in. */
+async function describeReach(call: Call, agents: readonly Agent[], find: string, after: string) {
+  const { ctx, me } = call;
+  const chat = chatOf(call);
+  const scope = chat ? scopeOfTurn(ctx, { ...chat, asker: me.id }) : call.scope;
+  const naming = allAre(call, "admin") ? undefined : agents.map(({ id }) => id);
+  const found = await channelsByName(ctx, scope, { find, after, limit: PAGE + 1, naming });
+  const places = await readable(call, found.slice(0, PAGE));
+  const [describe, grants] = [await describeChannels(ctx, places), await grantsAmong(ctx, agents, places)];
+  return {
+    page: places.map((place) => ({
       workspaceId: WORKSPACE,
       channelId: place.id,
       name: place.name,
       isPrivate: place.kind === "private",
       ...describe(place),
-      grants: granted.get(place.id) ?? [],
-    }))
-    .sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
+      grants: grants
+        .filter((grant) => grant.place === place.id)
+        .map(({ principal }) => ({ agentId: principal, revision: 1, status: "active" })),
+    })),
+    next: (found.length > PAGE && found[PAGE - 1]?.id) || null,
+  };
+}
+
+async function describeTeam({ ctx, me }: Call, find: string, after: string) {
+  const { page, next } = await pageKnownTo(ctx, me, "person", { find, after, limit: PAGE });
+  return { page: await describeMembers(ctx, page.filter(isPerson)), next };
 }
 
 async function describeProviders({ ctx }: Call, agents: readonly Agent[]) {
@@ -93,26 +110,47 @@ async function describeProviders({ ctx }: Call, agents: readonly Agent[]) {
   }));
 }
 
+const CURSOR = "cursor:workspace";
+const ENDED = { page: [], next: null };
+
+/** How far each list has got: empty at its start, and null past its end. */
+function positionsAt({ vault }: Context, cursor?: string): [channels: string | null, team: string | null] {
+  const positions = cursor ? vault.open(CURSOR, cursor) : '["", ""]';
+  if (!positions) throw notIssued();
+  return JSON.parse(positions);
+}
+
 export const inspectWorkspace = managementTool({
   name: "inspect_workspace",
   description:
     "Start here. The agents that you edit with their revisions, their channels and the connector catalog; " +
-    "for admins the model providers, and for owners the team. It holds no secrets.",
+    "for admins the model providers, and for owners the team. It holds no secrets. " +
+    `Channels and members come ${PAGE} at a time: if \`next\` is set, use \`find\`, or pass it as \`after\`.`,
   effect: "reads",
-  input: z.strictObject({}),
-  async perform(call) {
-    const { ctx, me } = call;
+  input: z.strictObject({
+    find: Find.describe("Only the agents, channels and members with this in their name or handle"),
+    after: z.string().max(400).optional().describe("The `next` of the page before. Agents are on the first page alone"),
+  }),
+  async perform(call, { find, after }) {
+    const { ctx } = call;
+    const [channelsAfter, teamAfter] = positionsAt(ctx, after);
     const agents = await editableAgents(call);
-    const people = allAre(call, "owner") ? (await knownTo(ctx, me, ["person"])).filter(isPerson) : undefined;
+    const wanted = find.toLowerCase();
+    const listed = agents.filter(({ handle, name }) => !after && `${handle} ${name}`.toLowerCase().includes(wanted));
+    const channels = channelsAfter === null ? ENDED : await describeReach(call, agents, find, channelsAfter);
+    const team = teamAfter === null || !allAre(call, "owner") ? ENDED : await describeTeam(call, find, teamAfter);
+    const positions = [channels.next, team.next];
+    // A turn cuts a long result, so what has no limit comes last.
     return {
       organizationId: WORKSPACE,
       workspaceId: WORKSPACE,
       effectiveRevision: await effectiveRevision(ctx),
+      next: positions.some(Boolean) ? ctx.vault.seal(CURSOR, JSON.stringify(positions)) : null,
       connectors: CONNECTORS,
-      agents: await describeAgents(call, agents),
-      channels: await describeReach(call, agents),
+      channels: channels.page,
+      team: allAre(call, "owner") ? { members: team.page } : undefined,
+      agents: await describeAgents(call, listed),
       providers: allAre(call, "admin") ? await describeProviders(call, agents) : undefined,
-      team: people && { members: await describeMembers(ctx, people) },
     };
   },
 });

@@ -8,6 +8,7 @@ import {
   createConversation,
   getConversation,
   listConversations,
+  listJoined,
   openConversation,
   updateConversation,
 } from "./operations.ts";
@@ -25,6 +26,7 @@ export const conversations = feature({
   subscribers: [createGeneral, joinGeneral],
   operations: [
     listConversations,
+    listJoined,
     getConversation,
     createConversation,
     openConversation,

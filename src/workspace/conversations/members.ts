@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { accessPrincipal } from "../../access/directory.ts";
-import { holdersOf } from "../../access/grants.ts";
+import { pageOfHolders } from "../../access/grants.ts";
 import { lostByInviting } from "../../access/narrowing.ts";
 import { operation } from "../../access/operation.ts";
 import { needToInvite, needToManage } from "../../access/ownership.ts";
 import { PLACE_KINDS } from "../../access/places.ts";
-import { EVERYONE } from "../../access/principals.ts";
 import { scopeOf } from "../../access/scope.ts";
 import { invalid } from "../../platform/errors.ts";
+import { ByHandle, Next } from "../../platform/pages.ts";
 import { HandleRef, Id } from "../../platform/shapes.ts";
 import { newcomerArrived } from "../people/people.ts";
 import { accessConversation, ConversationRef, isMirror, needUnmirrored } from "./conversations.ts";
@@ -22,23 +22,25 @@ export const listMembers = operation({
   name: "conversations.members",
   description: "The people, teams and agents who are in a conversation. Every member can also read a public channel.",
   who: "person",
-  input: z.strictObject({ conversation: ConversationRef }),
+  input: ByHandle.extend({ conversation: ConversationRef, kind: z.enum(JOINERS).optional() }),
   output: z.object({
     members: z.array(
       z.object({ handle: z.string(), name: z.string(), kind: z.string(), guest: z.boolean(), manages: z.boolean() }),
     ),
+    next: Next,
   }),
-  async run({ ctx, scope }, { conversation }) {
-    const holders = await holdersOf(ctx, await accessConversation(scope, conversation));
-    const members = holders.filter(({ id }) => id !== EVERYONE);
+  async run({ ctx, scope }, { conversation, kind, ...wanted }) {
+    const place = await accessConversation(scope, conversation);
+    const { page, next } = await pageOfHolders(ctx, place, kind ? [kind] : JOINERS, wanted);
     return {
-      members: members.map(({ handle, name, kind, role, holds }) => ({
+      members: page.map(({ handle, name, kind, role, holds }) => ({
         handle,
         name,
         kind,
         guest: role === "guest",
         manages: holds === "admin",
       })),
+      next,
     };
   },
 });

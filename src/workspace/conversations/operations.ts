@@ -3,7 +3,7 @@ import { accessPrincipals } from "../../access/directory.ts";
 import { Level } from "../../access/levels.ts";
 import { operation } from "../../access/operation.ts";
 import { needToManage } from "../../access/ownership.ts";
-import { CONVERSATION_KINDS, changePlace } from "../../access/places.ts";
+import { changePlace } from "../../access/places.ts";
 import { HandleRef } from "../../platform/shapes.ts";
 import {
   accessConversation,
@@ -15,23 +15,33 @@ import {
   needUnmirrored,
   openDm,
 } from "./conversations.ts";
-import { Conversation, presentConversation, presentConversations } from "./present.ts";
+import {
+  Conversation,
+  joinedConversations,
+  ListedConversation,
+  presentConversation,
+  readableConversations,
+} from "./present.ts";
 
 export const Topic = z.string().trim().max(250);
 export const OneConversation = z.object({ conversation: Conversation });
 
 export const listConversations = operation({
   name: "conversations.list",
-  description: "Every conversation that the caller can read, with unread counts.",
+  description: "Every conversation that the caller can read.",
   who: "person",
-  input: z.strictObject({
-    joined: z.boolean().optional().describe("Leave out public channels that the caller has not joined"),
-  }),
+  input: z.strictObject({}),
+  output: z.object({ conversations: z.array(ListedConversation) }),
+  run: async (call) => ({ conversations: await readableConversations(call) }),
+});
+
+export const listJoined = operation({
+  name: "conversations.joined",
+  description: "The conversations that the caller is in, with unread counts.",
+  who: "person",
+  input: z.strictObject({}),
   output: z.object({ conversations: z.array(Conversation) }),
-  async run({ ctx, me, scope }, { joined }) {
-    const wanted = await presentConversations(ctx, me, await scope.list(CONVERSATION_KINDS), { onlyJoined: joined });
-    return { conversations: wanted.sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name))) };
-  },
+  run: async (call) => ({ conversations: await joinedConversations(call) }),
 });
 
 export const getConversation = operation({

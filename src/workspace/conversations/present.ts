@@ -11,16 +11,20 @@ import { Id, iso, Time } from "../../platform/shapes.ts";
 
 const MOST_UNREAD = 100;
 
-export const Conversation = z.object({
+export const ListedConversation = z.object({
   id: Id,
   kind: z.enum(CONVERSATION_KINDS),
   name: z.string().describe("A channel's name, or the handles of the others in a DM"),
   topic: z.string(),
-  level: Level,
   archived: z.boolean(),
-  mirror: z.string().nullable().describe("The outside system that it mirrors, such as slack"),
   joined: z.boolean().describe("False for a public channel that the caller can read but has not joined"),
   with: z.array(z.string()).describe("The handles of the others in a DM"),
+});
+export type ListedConversation = z.infer<typeof ListedConversation>;
+
+export const Conversation = ListedConversation.extend({
+  level: Level,
+  mirror: z.string().nullable().describe("The outside system that it mirrors, such as slack"),
   unread: z
     .number()
     .describe(`Messages, and replies that concern the caller. Messages are counted up to ${MOST_UNREAD}`),
@@ -30,39 +34,65 @@ export const Conversation = z.object({
 });
 export type Conversation = z.infer<typeof Conversation>;
 
-type Mine = { me: string; ids: readonly string[] };
+type Viewing = { ctx: Context; me: Person; scope: Scope };
+type Mine = { me: string; id?: string };
 
-const details = prepared((db, $: Slots<Pick<Mine, "ids">>) =>
-  db.selectFrom("conversations").select(["id", "topic", "mirror"]).where("id", "in", itemsOf($.ids)),
+/** A grant to `everyone` lets someone read a public channel, but does not put them in it. */
+const joinedBy = (me: Slots<Mine>["me"]) => sql`
+  select g.place from team_members t cross join grants g
+  where t.person = ${me} and t.team != 'everyone' and g.principal = t.team`;
+
+const joinedIds = prepared(
+  (_, $: Slots<Mine>) =>
+    sql<{ ids: string | null }>`select string_agg(place, ',') as ids from (${joinedBy($.me)}) joined`,
 );
 
-const joinedWithUnread = prepared(
-  (_, $: Slots<Mine>) => sql<{
-    id: string;
-    topic: string;
-    mirror: string | null;
-    unread: number;
-    position: number | null;
-  }>`
-    select c.id, c.topic, c.mirror, r.position,
-    case when c.mirror is not null or c.last_position <= coalesce(r.position, 0) then 0 else (
-      select count(*) from (
-        select 1 from messages m
-        where m.stream = c.id and m.position > coalesce(r.position, 0) and m.author != ${$.me} and m.deleted = 0
-        limit ${sql.lit(MOST_UNREAD)}) capped) end as unread
-    from conversations c left join read_marks r on r.person = ${$.me} and r.conversation = c.id
-    where c.id in (
-      select g.place from team_members t cross join grants g
-      where t.person = ${$.me} and t.team != 'everyone' and g.principal = t.team and (g.place || '') in ${itemsOf($.ids)})`,
+const topicsOf = prepared((db, $: Slots<{ ids: readonly string[] }>) =>
+  db.selectFrom("conversations").select(["id", "topic"]).where("id", "in", itemsOf($.ids)).where("topic", "!=", ""),
 );
 
-const unreadNotices = prepared(
-  (_, $: Slots<{ me: string }>) => sql<{ place: string; replies: number; mentions: number }>`
-    select place, count(thread) as replies, count(case when kind = 'mention' then 1 end) as mentions
-    from notifications where person = ${$.me} and read = 0 group by place`,
+interface State {
+  id: string;
+  topic: string;
+  mirror: string | null;
+  position: number | null;
+  unread: number;
+}
+
+const stateOf = ($: Slots<Mine>) => sql`
+  c.id, c.topic, c.mirror, r.position,
+  case when c.mirror is not null or c.last_position <= coalesce(r.position, 0) then 0 else (
+    select count(*) from (
+      select 1 from messages m
+      where m.stream = c.id and m.position > coalesce(r.position, 0) and m.author != ${$.me} and m.deleted = 0
+      limit ${sql.lit(MOST_UNREAD)}) capped) end as unread
+  from conversations c left join read_marks r on r.person = ${$.me} and r.conversation = c.id`;
+
+const joinedStates = prepared(
+  (_, $: Slots<Mine>) => sql<State>`select ${stateOf($)} where c.id in (${joinedBy($.me)})`,
 );
 
-const others = prepared((db, $: Slots<Mine>) =>
+const oneState = prepared(
+  (_, $: Slots<Mine>) => sql<State & { joins: number }>`
+    select (select count(*) from (${joinedBy($.me)} and g.place = ${$.id}) joined) as joins, ${stateOf($)} where c.id = ${$.id}`,
+);
+
+interface Notices {
+  place: string;
+  replies: number;
+  mentions: number;
+}
+
+const noticesIn = (one: boolean) =>
+  prepared(
+    (_, $: Slots<Mine>) => sql<Notices>`
+      select place, count(thread) as replies, count(case when kind = 'mention' then 1 end) as mentions
+      from notifications where person = ${$.me} and read = 0 and (thread is not null or kind = 'mention')
+      ${one ? sql`and place = ${$.id}` : sql``} group by place`,
+  );
+const [noticesInOne, noticesInAll] = [noticesIn(true), noticesIn(false)];
+
+const others = prepared((db, $: Slots<{ me: string; ids: readonly string[] }>) =>
   db
     .selectFrom("grants")
     .innerJoin("principals", "id", "principal")
@@ -72,48 +102,80 @@ const others = prepared((db, $: Slots<Mine>) =>
     .orderBy("handle"),
 );
 
-export async function presentConversations(
-  { db }: Context,
-  me: Person,
-  readable: readonly Place[],
-  { onlyJoined = false } = {},
-): Promise<Conversation[]> {
-  const mine = { me: me.id, ids: readable.map(({ id }) => id) };
-  const joined = new Map((await joinedWithUnread(db, mine)).map((row) => [row.id, row]));
-  const isJoined = ({ id, kind }: Place) => kind !== "public" || joined.has(id);
-  const places = onlyJoined ? readable.filter(isJoined) : readable;
-  const rest = places.filter(({ id }) => !joined.has(id)).map(({ id }) => id);
-  const unjoined = new Map((rest.length ? await details(db, { ids: rest }) : []).map((row) => [row.id, row]));
-  const notices = new Map((await unreadNotices(db, mine)).map((row) => [row.place, row]));
+/** Gives the outline of any of these conversations. */
+async function outlinesOf({ ctx, me }: Viewing, places: readonly Place[]) {
   const company = new Map(places.filter(({ kind }) => kind === "dm").map(({ id }) => [id, [] as string[]]));
-  for (const { place, handle } of await others(db, { ...mine, ids: [...company.keys()] }))
+  for (const { place, handle } of company.size ? await others(ctx.db, { me: me.id, ids: [...company.keys()] }) : [])
     company.get(place)?.push(handle);
 
-  return places.map((place) => {
-    const { id, level, archived } = place;
-    const { topic = "", mirror = null } = joined.get(id) ?? unjoined.get(id) ?? {};
-    const { replies = 0, mentions = 0 } = notices.get(id) ?? {};
-    const { unread = 0, position } = joined.get(id) ?? {};
+  return ({ id, kind, name, archived }: Place, topic = "", joins = false): ListedConversation => {
     const handles = company.get(id);
     return {
       id,
-      kind: place.kind as Conversation["kind"],
-      name: handles ? handles.join(", ") || me.handle : place.name,
+      kind: kind as Conversation["kind"],
+      name: handles ? handles.join(", ") || me.handle : name,
       topic,
-      level,
       archived,
-      mirror,
-      joined: isJoined(place),
+      joined: joins || kind !== "public",
       with: handles ?? [],
-      unread: unread + replies,
-      mentions,
-      readAt: position ? iso(Math.floor(position / 1000)) : null,
-      can: { post: !mirror && allows(place, "write"), invite: mayInvite(me, place), manage: manages(me, place) },
     };
-  });
+  };
 }
 
-export async function presentConversation({ ctx, me, scope }: { ctx: Context; me: Person; scope: Scope }, id: string) {
-  const [conversation] = await presentConversations(ctx, me, [await scope.access(id)]);
-  return { conversation: conversation as Conversation };
+function detailsOf(me: Person, place: Place, state?: State, notices?: Notices) {
+  const { mirror = null, unread = 0, position } = state ?? {};
+  return {
+    level: place.level,
+    mirror,
+    unread: unread + (notices?.replies ?? 0),
+    mentions: notices?.mentions ?? 0,
+    readAt: position ? iso(Math.floor(position / 1000)) : null,
+    can: { post: !mirror && allows(place, "write"), invite: mayInvite(me, place), manage: manages(me, place) },
+  };
+}
+
+const byName = (a: { name: string }, b: { name: string }) => (a.name < b.name ? -1 : Number(a.name > b.name));
+
+export async function readableConversations(call: Viewing): Promise<ListedConversation[]> {
+  const { ctx, me, scope } = call;
+  const [places, [mine]] = await Promise.all([scope.list(CONVERSATION_KINDS), joinedIds(ctx.db, { me: me.id })]);
+  const joined = new Set(mine?.ids?.split(","));
+  const [outline, rows] = await Promise.all([
+    outlinesOf(call, places),
+    topicsOf(ctx.db, { ids: places.map(({ id }) => id) }),
+  ]);
+  const topics = new Map(rows.map(({ id, topic }) => [id, topic]));
+  return places.map((place) => outline(place, topics.get(place.id), joined.has(place.id))).sort(byName);
+}
+
+export async function joinedConversations(call: Viewing): Promise<Conversation[]> {
+  const { ctx, me, scope } = call;
+  const [stateRows, readable, noticeRows] = await Promise.all([
+    joinedStates(ctx.db, { me: me.id }),
+    scope.list(CONVERSATION_KINDS),
+    noticesInAll(ctx.db, { me: me.id }),
+  ]);
+  const states = new Map(stateRows.map((row) => [row.id, row]));
+  const notices = new Map(noticeRows.map((row) => [row.place, row]));
+  const places = readable.filter(({ id, kind }) => kind !== "public" || states.has(id));
+  // A private channel can name `everyone`, who are then all in it.
+  for (const { id } of places.filter(({ id }) => !states.has(id)))
+    for (const state of await oneState(ctx.db, { me: me.id, id })) states.set(id, state);
+  const outline = await outlinesOf(call, places);
+  return places
+    .map((place) => {
+      const state = states.get(place.id);
+      return Object.assign(outline(place, state?.topic, true), detailsOf(me, place, state, notices.get(place.id)));
+    })
+    .sort(byName);
+}
+
+export async function presentConversation(call: Viewing, id: string): Promise<{ conversation: Conversation }> {
+  const { ctx, me, scope } = call;
+  const place = await scope.access(id);
+  const [state] = await oneState(ctx.db, { me: me.id, id });
+  const [notices] = await noticesInOne(ctx.db, { me: me.id, id });
+  const outline = (await outlinesOf(call, [place]))(place, state?.topic, !!state?.joins);
+  const followed = outline.joined || !state ? state : { ...state, unread: 0, position: null };
+  return { conversation: { ...outline, ...detailsOf(me, place, followed, notices) } };
 }

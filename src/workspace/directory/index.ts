@@ -1,12 +1,41 @@
 import { z } from "zod";
-import { knownTo } from "../../access/directory.ts";
+import { knownBy } from "../../access/directory.ts";
 import { operation, operationsFor } from "../../access/operation.ts";
-import { isPerson } from "../../access/principals.ts";
+import type { Person } from "../../access/principals.ts";
+import type { Context } from "../../platform/context.ts";
+import { packed } from "../../platform/database/prepared.ts";
 import { feature } from "../../platform/feature.ts";
 import { presentPerson, ShownPerson } from "../people/operations.ts";
 import { workspaceName } from "../setup/create.ts";
 
-const KINDS = ["person", "team", "agent", "everyone"] as const;
+const Entry = z.object({
+  handle: z.string(),
+  name: z.string(),
+  kind: z.enum(["person", "team", "agent", "everyone"]),
+  guest: z.literal(true).optional(),
+  suspended: z.literal(true).optional(),
+});
+type Entry = z.infer<typeof Entry>;
+
+const COLUMNS = ["handle", "name", "kind", "role", "suspended"] as const;
+
+async function entriesFor(ctx: Context, me: Person): Promise<Entry[]> {
+  const { db } = ctx;
+  const known = db
+    .selectFrom("principals")
+    .select(COLUMNS)
+    .where(await knownBy(ctx, me))
+    .orderBy("handle");
+  const all = await db.selectFrom(known.as("known")).select(packed(db, COLUMNS).as("rows")).executeTakeFirstOrThrow();
+  const rows: [string, string, Entry["kind"], string | null, number][] = JSON.parse(all.rows ?? "[]");
+  return rows.map(([handle, name, kind, role, suspended]) => ({
+    handle,
+    name,
+    kind,
+    guest: role === "guest" || undefined,
+    suspended: suspended === 1 || undefined,
+  }));
+}
 
 const list = operation({
   name: "directory.list",
@@ -17,27 +46,13 @@ const list = operation({
     workspace: z.string(),
     me: ShownPerson,
     operations: z.array(z.string()).describe("Those that the caller's role admits. Each still checks its place."),
-    entries: z.array(
-      z.object({
-        handle: z.string(),
-        name: z.string(),
-        kind: z.enum(KINDS),
-        guest: z.boolean(),
-        suspended: z.boolean(),
-      }),
-    ),
+    entries: z.array(Entry),
   }),
   run: async ({ ctx, me }) => ({
     workspace: (await workspaceName.get(ctx)) ?? "",
     me: presentPerson(me),
     operations: operationsFor(ctx, me),
-    entries: (await knownTo(ctx, me, KINDS)).map((known) => ({
-      handle: known.handle,
-      name: known.name,
-      kind: known.kind as (typeof KINDS)[number],
-      guest: isPerson(known) && known.role === "guest",
-      suspended: known.suspended,
-    })),
+    entries: await entriesFor(ctx, me),
   }),
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { acme } from "../../../test/support/acme.ts";
 
 const counts = async (person, name) => {
-  const { conversations } = await person.call("conversations.list");
+  const { conversations } = await person.call("conversations.joined");
   const { unread, mentions } = conversations.find((conversation) => conversation.name === name);
   return { unread, mentions };
 };
@@ -102,4 +102,18 @@ test("oversized messages and bodies are refused with their limits", async () => 
     status: 413,
     message: expect.stringContaining("2 MiB"),
   });
+});
+
+test("everyone is in a private channel that names them all, but not in a public one that they can only read", async () => {
+  const { founder, sales } = await acme((file) => {
+    file.channels.push({ name: "staff", private: true, topic: "Ours", members: ["everyone"] }, { name: "lobby" });
+  });
+  for (const name of ["#staff", "#lobby"]) await founder.post(name, "Hello");
+  const rowsOf = async (list) =>
+    (await sales.call(list)).conversations.filter(({ name }) => ["staff", "lobby"].includes(name));
+  const staff = { name: "staff", topic: "Ours", joined: true };
+  expect(await rowsOf("conversations.list")).toMatchObject([{ name: "lobby", joined: false }, staff]);
+  expect(await rowsOf("conversations.joined")).toMatchObject([{ ...staff, unread: 1 }]);
+  const { conversation } = await sales.call("conversations.get", { conversation: "#lobby" });
+  expect(conversation).toMatchObject({ joined: false, unread: 0 });
 });

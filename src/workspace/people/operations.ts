@@ -1,8 +1,12 @@
+import { sql } from "kysely";
 import { z } from "zod";
 import { hasRank } from "../../access/callers.ts";
-import { accessPrincipal, knownTo } from "../../access/directory.ts";
+import { accessPrincipal, pageKnownTo } from "../../access/directory.ts";
 import { operation } from "../../access/operation.ts";
 import { changeStanding, isPerson, type Person, WorkspaceRole } from "../../access/principals.ts";
+import { containing } from "../../platform/database/containing.ts";
+import { itemsOf } from "../../platform/database/prepared.ts";
+import { ByHandle, Find, Next } from "../../platform/pages.ts";
 import { HandleRef, Id } from "../../platform/shapes.ts";
 import { changeEmail, Email, Name, rename } from "./people.ts";
 
@@ -23,16 +27,23 @@ export const listPeople = operation({
   name: "people.list",
   description: "The people whom the caller knows of. A guest knows only those in their own conversations.",
   who: "person",
-  input: z.strictObject({}),
+  input: ByHandle.extend({ find: Find.describe("A part of a name, a handle or a role, or for admins of an email") }),
   output: z.object({
     people: z.array(ShownPerson.extend({ email: z.string().nullable().optional().describe("For admins only") })),
+    next: Next,
   }),
-  async run({ ctx, me }) {
-    const people = (await knownTo(ctx, me, ["person"])).filter(isPerson).map(presentPerson);
-    if (!hasRank(me, "admin")) return { people };
-    const rows = await ctx.db.selectFrom("people").select(["id", "email"]).execute();
+  async run({ ctx, me }, wanted) {
+    const seesEmails = hasRank(me, "admin");
+    const named = containing(wanted.find, "handle", "name", "role");
+    const mailed = sql`id in (select id from people where ${containing(wanted.find, "email")})`;
+    const matching = seesEmails && wanted.find ? sql<boolean>`(${named} or ${mailed})` : named;
+    const { page, next } = await pageKnownTo(ctx, me, "person", wanted, matching);
+    const people = page.filter(isPerson).map(presentPerson);
+    if (!seesEmails) return { people, next };
+    const ids = itemsOf(people.map(({ id }) => id));
+    const rows = await ctx.db.selectFrom("people").select(["id", "email"]).where("id", "in", ids).execute();
     const emails = new Map(rows.map(({ id, email }) => [id, email]));
-    return { people: people.map((person) => ({ ...person, email: emails.get(person.id) })) };
+    return { people: people.map((person) => ({ ...person, email: emails.get(person.id) })), next };
   },
 });
 

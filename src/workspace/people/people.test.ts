@@ -63,3 +63,13 @@ test("no handle can be taken that a mention would read as someone else's", async
   for (const handle of ["cfo_", "cfo-"])
     await expect(admin.call("teams.create", { handle })).rejects.toThrow("ends in a letter or a digit");
 });
+
+test("people are found by name or role, and by email only by those who see it", async () => {
+  const { admin, sales } = await acme((file) => {
+    file.people.push({ handle: "zoe", name: "Zoë", email: "secret@acme.test", role: "guest" });
+  });
+  const found = async (viewer, find) => (await viewer.call("people.list", { find })).people.map(({ handle }) => handle);
+  expect([await found(admin, "secret@"), await found(sales, "secret@")]).toEqual([["zoe"], []]);
+  expect([await found(sales, "ZOË"), await found(sales, "guest")]).toEqual([["zoe"], ["guest", "zoe"]]);
+  expect(await sales.call("people.list", { limit: 1 })).toMatchObject({ people: [{ handle: "admin" }], next: "admin" });
+});

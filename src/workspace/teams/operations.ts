@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { accessPrincipal, accessPrincipals, knownTo } from "../../access/directory.ts";
+import { accessPrincipal, accessPrincipals, pageKnownTo } from "../../access/directory.ts";
 import { type Call, operation } from "../../access/operation.ts";
 import { changeTeam, createPrincipal, type Principal } from "../../access/principals.ts";
+import { ByHandle, Next } from "../../platform/pages.ts";
 import { Handle, HandleRef } from "../../platform/shapes.ts";
 import { Name, rename } from "../people/people.ts";
 import { presentTeams, Team } from "./teams.ts";
@@ -18,9 +19,12 @@ export const listTeams = operation({
   name: "teams.list",
   description: "The teams, with the handles of their members. A guest knows of none.",
   who: "person",
-  input: z.strictObject({}),
-  output: z.object({ teams: z.array(Team) }),
-  run: async ({ ctx, me }) => ({ teams: await presentTeams(ctx, await knownTo(ctx, me, ["team"])) }),
+  input: ByHandle,
+  output: z.object({ teams: z.array(Team), next: Next }),
+  async run({ ctx, me }, wanted) {
+    const { page, next } = await pageKnownTo(ctx, me, "team", wanted);
+    return { teams: await presentTeams(ctx, page), next };
+  },
 });
 
 export const createTeam = operation({

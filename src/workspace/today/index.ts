@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { firstInScope, likelyIn } from "../../access/browse.ts";
 import { type Call, operation } from "../../access/operation.ts";
+import type { Place } from "../../access/places.ts";
 import { allows } from "../../access/scope.ts";
 import { feature } from "../../platform/feature.ts";
 import { presentWork, ShownWork } from "../code/present.ts";
@@ -7,21 +9,25 @@ import type { Found } from "../code/repositories.ts";
 import { repositoriesIn } from "../code/repositories.ts";
 import { openPullsIn } from "../code/work.ts";
 import { presentRequest, ShownRequest } from "../requests/present.ts";
-import { requestsAt } from "../requests/requests.ts";
+import { type RequestState, requestsAt, TRIAGES } from "../requests/requests.ts";
 
 const MOST = 50;
 const NEWS_MS = 7 * 86_400_000;
-const ENDED = ["merged", "shipped", "declined"];
+const ENDED: RequestState[] = ["merged", "shipped", "declined"];
 
 async function requestsFor({ ctx, me, scope }: Call) {
-  const rows = await ctx.db.selectFrom("request_askers").select("request").where("person", "=", me.id).execute();
-  const asked = new Set(rows.map(({ request }) => request));
-  const current = (await requestsAt(ctx, await scope.list(["request"])))
-    .filter(({ state, updated_at }) => !ENDED.includes(state) || updated_at > Date.now() - NEWS_MS)
-    .map(presentRequest);
+  const latest = ctx.db.selectFrom("requests as r").select("r.id").orderBy("updated_at", "desc");
+  const asked = latest
+    .where("r.id", "in", ctx.db.selectFrom("request_askers").select("request").where("person", "=", me.id))
+    .where((request) => request("state", "not in", ENDED).or("updated_at", ">", Date.now() - NEWS_MS));
+  const queued = latest
+    .innerJoin("places as x", "x.id", "r.id")
+    .where("state", "=", "new")
+    .where(likelyIn(scope, TRIAGES));
+  const present = async (places: Place[]) => (await requestsAt(ctx, places)).map(presentRequest);
   return {
-    asked: current.filter(({ id }) => asked.has(id)).slice(0, MOST),
-    toTriage: current.filter(({ triages, state }) => triages && state === "new").slice(0, MOST),
+    asked: await present(await firstInScope(scope, asked, MOST)),
+    toTriage: await present(await firstInScope(scope, queued, MOST, TRIAGES)),
   };
 }
 

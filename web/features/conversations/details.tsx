@@ -14,7 +14,7 @@ export default function Details({ conversation }: { conversation: Conversation }
   const update = useAction("conversations.update", { inline: true });
   async function leave() {
     await call("conversations.remove", { conversation: id, member: me.handle });
-    await refresh("conversations.list");
+    await refresh("conversations.joined", "conversations.list");
     navigate("/");
   }
   const edit = can.manage && kind !== "dm" && (

@@ -2,13 +2,14 @@ import { UserMinus, UserPlus } from "lucide-react";
 import type { Conversation } from "../../lib/api.ts";
 import { useAction, useOperation } from "../../lib/data.ts";
 import { useMe } from "../../lib/directory.ts";
-import { Avatar, Badge, Button, Confirm, Dialog, IconButton, Loaded, Section } from "../../ui/index.ts";
+import { Avatar, Badge, Button, Confirm, Dialog, IconButton, Loaded, Section, useFinder } from "../../ui/index.ts";
 import { Invite } from "./invite.tsx";
 
 export function Members({ conversation }: { conversation: Conversation }) {
   const { id, name, kind, can } = conversation;
   const me = useMe();
-  const query = useOperation("conversations.members", { conversation: id });
+  const { wanted, boxIfLong, buttons } = useFinder("Find a member");
+  const query = useOperation("conversations.members", { conversation: id, ...wanted }, { keepPrevious: true });
   const remove = useAction("conversations.remove", { inline: true });
   const present = query.data?.members.map(({ handle }) => handle) ?? [];
   const add = can.invite && (
@@ -29,6 +30,7 @@ export function Members({ conversation }: { conversation: Conversation }) {
       description={kind === "public" && "Everyone else in the company can read it too."}
       actions={add}
     >
+      {boxIfLong(query.data?.next)}
       <Loaded query={query}>
         {({ members }) => (
           <ul aria-label="Members" className="grid grid-cols-1 gap-1.5 text-sm">
@@ -53,6 +55,8 @@ export function Members({ conversation }: { conversation: Conversation }) {
           </ul>
         )}
       </Loaded>
+      {query.data?.members.length === 0 && wanted.find && <p className="text-sm text-muted">No one matches.</p>}
+      {buttons(query.data?.next)}
     </Section>
   );
 }

@@ -35,7 +35,7 @@ export default function NewChannel({ onClose }: { onClose(): void }) {
   async function create({ name = "", topic, level, closed }: Record<string, string>) {
     const input = { name, topic, level: level as Level, private: Boolean(closed), members };
     const { conversation } = await call("conversations.create", input);
-    await refresh("conversations.list");
+    await refresh("conversations.joined", "conversations.list");
     onClose();
     navigate(conversationPath(conversation.id));
   }

@@ -18,6 +18,7 @@ import {
   Page,
   Picker,
   Row,
+  useFinder,
 } from "../../ui/index.ts";
 import { NameAndHandle } from "../sign-in/name-and-handle.tsx";
 
@@ -61,6 +62,8 @@ function TeamForm({ team, close }: { team?: Team; close(): void }) {
 export default function Teams() {
   const mayEdit = useMay("teams.update");
   const { nameOf } = useDirectory();
+  const { wanted, boxIfLong, buttons } = useFinder("Find a team");
+  const query = useOperation("teams.list", wanted, { keepPrevious: true });
   function summary({ handle, members }: Team) {
     const names = members.slice(0, NAMES_SHOWN).map(nameOf);
     if (members.length > NAMES_SHOWN) names.push(plural(members.length - NAMES_SHOWN, "other"));
@@ -73,7 +76,8 @@ export default function Teams() {
       description="Share with a team, and access follows people as they join and leave it."
       actions={mayEdit && create}
     >
-      <Loaded query={useOperation("teams.list", {})}>
+      {boxIfLong(query.data?.next)}
+      <Loaded query={query}>
         {({ teams }) =>
           teams.length ? (
             <List>
@@ -95,10 +99,11 @@ export default function Teams() {
               ))}
             </List>
           ) : (
-            <Empty icon={UsersRound} title="No teams yet" />
+            <Empty icon={UsersRound} title={wanted.find ? "No team matches" : "No teams yet"} />
           )
         }
       </Loaded>
+      {buttons(query.data?.next)}
     </Page>
   );
 }

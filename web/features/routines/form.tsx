@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useOperation } from "../../lib/data.ts";
 import type { Slots } from "../../lib/feature.ts";
 import { Checkbox, Field, Form, Input, Notice, Options, Select, Textarea } from "../../ui/index.ts";
+import { useJoined } from "../conversations/conversations.tsx";
 import type { Changes, Item } from "../management/changes.tsx";
 import type { Routine } from "./routines.tsx";
 import { type Timing, TimingFields } from "./timing.tsx";
@@ -19,10 +20,11 @@ export function RoutineForm({ agent, routine, changes, close }: Props) {
   );
   const [channelId, setChannel] = useState("");
   const preview = useOperation("routines.preview", { agent: agent.handle, ...timing }, { keepPrevious: true });
-  const channels = useOperation("conversations.list", { joined: true }).data?.conversations.filter(
-    ({ kind, archived }) => kind !== "dm" && !archived,
-  );
-  const members = useOperation("conversations.members", channelId ? { conversation: channelId } : null).data?.members;
+  const channels = useJoined()?.filter(({ kind, archived }) => kind !== "dm" && !archived);
+  const members = useOperation(
+    "conversations.members",
+    channelId ? { conversation: channelId, kind: "agent", limit: 1000 } : null,
+  ).data?.members;
 
   async function save({ name = "", taskText = "", quiet }: Record<string, string>) {
     const where = { workspaceId: "workspace", agentId: agent.id } as const;

@@ -11,7 +11,7 @@ export function AnswerActions({ turn }: Slots["underAnswer"]) {
   const { kind, with: others, can } = usePane().conversation;
   const retry = useAction("turns.retry");
   const askPrivately = useAction("turns.askPrivately", {
-    refresh: ["conversations.list"],
+    refresh: ["conversations.joined"],
     onSuccess: ({ message }) => navigate(conversationPath(message.conversation)),
   });
   if (turn.asker !== useMe().handle) return null;

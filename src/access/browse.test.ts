@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { office } from "../../test/support/office.ts";
+import { channelsByName, firstInScope, likelyIn } from "./browse.ts";
+import { pageKnownTo } from "./directory.ts";
+import { pageOfHolders } from "./grants.ts";
+
+const inOrder = (things) => things.map(({ handle, name }) => handle ?? name);
+const START = { find: "", after: "", limit: 10 };
+
+test("channels come by name, a page at a time, and only those in scope", async () => {
+  const { ctx, place, grant, scope, turn, ann, bob, guest, helper } = await office();
+  await place("public", "town", { everyone: "write" });
+  const crew = await place("private", "Crew", { eng: "write", helper: "read" });
+  const board = await place("private", "board", { ann: "write" });
+  await grant(board, { bob: "write" }, { expiresAt: 1 });
+  await place("private", "école_1", { ann: "write", bob: "write" });
+  await place("space", "docs", { everyone: "read" });
+  const listed = async (within, wanted) => inOrder(await channelsByName(ctx, within, { ...START, ...wanted }));
+
+  expect(await listed(scope(ann))).toEqual(["board", "Crew", "town", "école_1"]);
+  expect(await listed(scope(ann), { limit: 2 })).toEqual(["board", "Crew"]);
+  expect(await listed(scope(ann), { after: crew })).toEqual(["town", "école_1"]);
+  expect(await listed(scope(ann), { find: "W" })).toEqual(["Crew", "town"]);
+  expect(await listed(scope(ann), { find: "_" })).toEqual(["école_1"]);
+  expect(await listed(scope(ann), { naming: [helper.id] })).toEqual(["Crew"]);
+  expect(await listed(scope(bob), { limit: 1 })).toEqual(["Crew"]);
+  expect(await listed(scope(guest))).toEqual([]);
+  expect(await listed(turn(ann, crew))).toEqual(["Crew", "town"]);
+});
+
+test("two channels of one name are on separate pages, and neither is passed over", async () => {
+  const { ctx, place, scope, ann } = await office();
+  const ids = [];
+  for (let n = 0; n < 6; n++) ids.push(await place("private", "deal", { ann: "write" }));
+  const walked = [];
+  for (const _ of ids)
+    walked.push((await channelsByName(ctx, scope(ann), { find: "", after: walked.at(-1) ?? "", limit: 1 }))[0].id);
+  expect(walked).toEqual(ids.sort());
+});
+
+test("the likely places are those that a grant reaches, and the scope has the last word", async () => {
+  const { ctx, place, grant, scope, ann } = await office();
+  const [ours, theirs] = [await place("space", "a ours", { eng: "write" }), await place("space", "theirs")];
+  await place("doc", "b inside", {}, { parent: ours });
+  await place("doc", "c shared", { ann: "read" }, { parent: theirs });
+  await place("doc", "hidden", { bob: "write" }, { parent: theirs });
+  await grant(await place("space", "a lapsed"), { ann: "write" }, { expiresAt: 1 });
+  const all = ctx.db.selectFrom("places as x").select(["id", "name"]).where("kind", "!=", "workspace").orderBy("name");
+  const likely = async (...role) => inOrder(await all.where(likelyIn(scope(ann), ...role)).execute());
+
+  expect(await likely()).toEqual(["a lapsed", "a ours", "b inside", "c shared"]);
+  expect(await likely("write")).toEqual(["a lapsed", "a ours", "b inside"]);
+  expect(inOrder(await firstInScope(scope(ann), all, 9))).toEqual(["a ours", "b inside", "c shared"]);
+  expect(inOrder(await firstInScope(scope(ann), all, 9, "write"))).toEqual(["a ours", "b inside"]);
+  expect(inOrder(await firstInScope(scope(ann), all, 1))).toEqual(["a ours"]);
+});
+
+test("people and a place's holders come by handle, a page at a time", async () => {
+  const { ctx, place, scope, ann, bob, guest } = await office();
+  await ctx.db.updateTable("principals").set({ name: "Émile" }).where("id", "=", bob.id).execute();
+  const room = await scope(ann).access(
+    await place("private", "room", { ann: "write", bob: "write", guest: "write", eng: "write" }),
+  );
+  const lists = [
+    (wanted) => pageKnownTo(ctx, guest, "person", wanted),
+    (wanted) => pageOfHolders(ctx, room, ["person"], wanted),
+  ];
+  for (const list of lists) {
+    const shown = (wanted) => list({ ...START, ...wanted }).then(({ page, next }) => [inOrder(page), next]);
+    expect(await shown({ limit: 3 })).toEqual([["ann", "bob", "guest"], null]);
+    expect(await shown({ limit: 2 })).toEqual([["ann", "bob"], "bob"]);
+    expect(await shown({ after: "bob" })).toEqual([["guest"], null]);
+    for (const find of ["BO", "émi", "ÉMI"]) expect(await shown({ find })).toEqual([["bob"], null]);
+    expect(await shown({ find: "%" })).toEqual([[], null]);
+  }
+});
