@@ -1,4 +1,5 @@
 import { feature } from "../../platform/feature.ts";
+import { readCatalog } from "./catalog.ts";
 import { mergeJob } from "./merge.ts";
 import { searchQuery } from "./operations.ts";
 import { followPlace } from "./passages.ts";
@@ -9,4 +10,5 @@ export const searching = feature({
   operations: [searchQuery],
   jobs: [mergeJob],
   subscribers: [followPlace],
+  onStart: [async (ctx) => void (await readCatalog(ctx))],
 });

@@ -1,17 +1,17 @@
-import { sql } from "kysely";
 import type { Context } from "../../platform/context.ts";
-import type { Database } from "../../platform/database/database.ts";
 import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { job } from "../../platform/jobs.ts";
+import { decode, encode } from "./lists.ts";
+import { type Block, blocksOf, type Line, lineOf, linesOf, saveBlocks, textOf } from "./postings.ts";
 
 // A search looks in every segment, so segments of a like size are merged until they are large.
 
 const SEGMENTS_PER_MERGE = 8;
 const MOST_PER_MERGE = 32;
-/** In postings. A segment above the last is left as it is. */
+/** In occurrences. A segment above the last is left as it is. */
 const SIZES = [500, 30_000, 1_000_000];
-/** A merge moves about this many lists in each transaction, so that no writer waits long. */
-const LISTS_PER_STEP = 3000;
+/** A merge moves about this many blocks in each transaction, so that no writer and no search waits long. */
+const BLOCKS_PER_STEP = 64;
 
 const allSegments = prepared((db) => db.selectFrom("segments").selectAll().orderBy("id"));
 type Segment = Awaited<ReturnType<typeof allSegments>>[number];
@@ -39,42 +39,49 @@ async function underWay({ db }: Context): Promise<Segment[]> {
   return db.updateTable("segments").set({ merging_into: id }).where("id", "in", ids).returningAll().execute();
 }
 
-const SOURCES = sql`(select id from segments where merging_into is not null)`;
-
-/** The term up to which no merging segment has more than `lists` lists. Null if none has that many left. */
-const boundOf = prepared(
-  (_, $: Slots<{ after: string; lists: number }>) => sql<{ bound: string | null }>`
-    select min((
-      select term from postings where segment = s.id and term > ${$.after} order by term limit 1 offset ${$.lists}
-    )) as bound from ${SOURCES} s`,
+const firstBlocks = prepared((db, $: Slots<{ segment: number; after: number; most: number }>) =>
+  db
+    .selectFrom("postings")
+    .selectAll()
+    .where("segment", "=", $.segment)
+    .where("upto", ">", $.after)
+    .orderBy("upto")
+    .limit($.most),
 );
 
-type Move = { into: number | null; after: string; bound: string };
+/** One line for each term. */
+function joined(lines: readonly Line[]): Line[] {
+  const lists = new Map<string, string[]>();
+  for (const { term, list } of lines) lists.get(term)?.push(list) ?? lists.set(term, [list]);
+  return Array.from(lists, ([term, all]) =>
+    lineOf(term, all.length > 1 ? encode(new Int32Array(decode(all)).sort()) : all.join()),
+  );
+}
 
-const moving = ({ engine }: Database, $: Slots<Move>) => {
-  const sources = engine.name === "sqlite" ? sql`in ${SOURCES}` : sql`= any(array${SOURCES})`;
-  return sql`postings where segment ${sources} and term > ${$.after} and term <= ${$.bound}`;
-};
-const copy = prepared(
-  (db, $: Slots<Move>) => sql`
-    insert into postings select cast(${$.into} as bigint), term, string_agg(list, '')
-    from ${moving(db, $)} group by term order by term`,
-);
-const clear = prepared((db, $: Slots<Move>) => sql`delete from ${moving(db, $)}`);
-
-/** Moves some terms, whole. A posting is always in exactly one segment, so a merge can stop after any step. */
+/** Moves some terms, whole. An occurrence is always in exactly one segment, so a merge can stop after any step. */
 async function step(ctx: Context): Promise<boolean> {
   const { db } = ctx;
   const sources = await underWay(ctx);
-  if (!sources[0]) return false;
+  if (!sources[0]?.merging_into) return false;
   const { merging_into: into, merged_to: after } = sources[0];
-  const [next] = await boundOf(db, { after, lists: Math.ceil(LISTS_PER_STEP / sources.length) });
-  const move = { into, after, bound: next?.bound ?? "\u{10ffff}" };
-  await copy(db, move);
-  await clear(db, move);
-  if (next?.bound)
-    await db.updateTable("segments").set({ merged_to: next.bound }).where("merging_into", "=", into).execute();
-  else await db.deleteFrom("segments").where("merging_into", "=", into).execute();
+  const most = Math.ceil(BLOCKS_PER_STEP / sources.length);
+  const heads = await Promise.all(sources.map(({ id }) => firstBlocks(db, { segment: id, after, most })));
+  // Up to this hash, every source has been read.
+  const bound = Math.min(...heads.map((blocks) => blocks[most - 1]?.upto ?? Infinity));
+
+  const moving: Line[] = [];
+  const left: Block[] = [];
+  for (const blocks of heads) {
+    for (const block of blocks) {
+      const lines = linesOf(block);
+      moving.push(...lines.filter(({ hash }) => hash <= bound));
+      left.push({ ...block, lines: textOf(lines.filter(({ hash }) => hash > bound)) });
+      if (block.upto >= bound) break;
+    }
+  }
+  await saveBlocks(ctx, [...left, ...blocksOf(into, joined(moving))]);
+  if (bound === Infinity) await db.deleteFrom("segments").where("merging_into", "=", into).execute();
+  else await db.updateTable("segments").set({ merged_to: bound }).where("merging_into", "=", into).execute();
   return true;
 }
 

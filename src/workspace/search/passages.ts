@@ -2,15 +2,18 @@ import { sql } from "kysely";
 import { footingChanged } from "../../access/changes.ts";
 import { type Context, perContext } from "../../platform/context.ts";
 import { itemsOf, prepared, type Rows, rowsOf, type Slots } from "../../platform/database/prepared.ts";
-import { catchUp, file, PASSAGES_PER_SEGMENT, selectPassages, unfile } from "./filing.ts";
+import { enter } from "./catalog.ts";
+import { analysed, catchUp, PASSAGES_PER_SEGMENT, selectPassages, unfile } from "./filing.ts";
 import { split } from "./split.ts";
 import type { ItemKind } from "./tables.ts";
 
 export { ITEM_KINDS, type ItemKind } from "./tables.ts";
 
-/** How much text may wait to be filed. More makes writing cheaper, and the next search dearer. */
+/** How much text may wait to be filed. More makes writing cheaper, and searching dearer. */
 const USUAL = { characters: 24_000, perSegment: PASSAGES_PER_SEGMENT };
-const IN_BULK = { characters: 800_000, perSegment: 16_000 };
+const IN_BULK = { characters: 1_400_000, perSegment: 16_000 };
+/** Reading a passage costs a search as much as this many more characters would. */
+const OVERHEAD = 64;
 
 export interface Item {
   kind: ItemKind;
@@ -67,8 +70,8 @@ export function indexItems(ctx: Context, items: readonly Item[]): Promise<void> 
   return ctx.db.atomically(async () => {
     for (const rows of batchesOf(items.flatMap(passagesOf))) await insert(ctx.db, { rows });
     const backlog = waiting(ctx);
-    for (const { parts } of items) for (const { text } of parts) backlog.characters += text.length;
-    // Facts are filed at once, so that recalling them never has to catch up.
+    for (const { parts } of items) for (const { text } of parts) backlog.characters += text.length + OVERHEAD;
+    // Facts are filed at once, so that recalling them never has to read what waits.
     if (backlog.characters < backlog.most.characters && !items.some(({ kind }) => kind === "fact")) return;
     backlog.characters = 0;
     await catchUp(ctx, backlog.most.perSegment);
@@ -86,14 +89,11 @@ export function removeItems(ctx: Context, ids: readonly string[]): Promise<void>
   });
 }
 
-/** Postings say where a passage is shelved and whether it is open, so they follow its place. */
+/** The catalog says where a passage is shelved and whether it is open, so it follows its place. */
 export const followPlace = footingChanged.on(async (ctx, { place, conversation }) => {
   await catchUp(ctx);
   const there = selectPassages(ctx.db)
     .where("s.place", "=", place)
     .$if(!conversation, (query) => query.where("s.kind", "!=", sql.lit("message")));
-  for (const passages of batchesOf(await there.execute())) {
-    await unfile(ctx, passages);
-    await file(ctx, passages);
-  }
+  for (const passages of batchesOf(await there.execute())) await enter(ctx, passages.map(analysed));
 });

@@ -1,133 +1,113 @@
 import { sql } from "kysely";
 import type { Context } from "../../platform/context.ts";
-import { itemsOf, prepared, type Slots } from "../../platform/database/prepared.ts";
-import { ITEM_KINDS, type ItemKind } from "./tables.ts";
+import { prepared, type Rows, rowsOf, type Slots } from "../../platform/database/prepared.ts";
 
-// A posting says that a term occurs in a passage, with all that ranking needs to know of that passage.
-// It takes 12 bytes, which are 16 characters of base64, so lists of postings join as plain text.
+// A segment keeps its terms in the order of their hashes, many to a block, since a row costs far more than a short list.
 
-const BYTES = 12;
-const DAY_MS = 86_400_000;
-
-export interface Posting {
-  seq: number;
-  shelf: number;
-  kind: ItemKind;
-  /** Whoever reads its shelf may see it. Any other passage has to be checked, and counts in no statistic. */
-  open: boolean;
-  day: number;
-  length: number;
-}
-
-export const dayOf = (time: number) => Math.max(0, Math.min(Math.floor(time / DAY_MS), 0xffff));
-export const LONGEST_PASSAGE = 0x7ff;
+const BLOCK_CHARACTERS = 1000;
 
 /** A passage's author is filed like a word, under a term that no word can be. */
 export const authorTerm = (author: string | null) => `@${author ?? ""}`;
 /** Facts have terms of their own, for people and for the agent that learned them, so recall reads nothing else. */
 export const factTerm = (term: string, agent?: string | null) => `!${agent ?? ""}!${term}`;
 
-const MOST_OCCURRENCES = 0x1f;
+/** FNV-1a, in 30 bits. The terms of facts come after all others, so a segment without facts has no block for them. */
+function hashOf(term: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < term.length; at++) hash = Math.imul(hash ^ term.charCodeAt(at), 0x01000193);
+  return (hash >>> 3) | (term[0] === "!" ? 1 << 29 : 0);
+}
 
-/** The lists of a new segment. A posting is three numbers, and the last counts the term's occurrences. */
-export class NewLists {
-  /** In postings. */
-  size = 0;
-  readonly #lists = new Map<string, number[]>();
+export interface Line {
+  term: string;
+  hash: number;
+  list: string;
+}
 
-  add({ seq, shelf, kind, open, day, length }: Posting, terms: readonly string[]) {
-    const where = (shelf << 4) | (ITEM_KINDS.indexOf(kind) << 1) | Number(open);
-    const once = (day << 16) | (length << 5) | 1;
-    for (const term of terms) {
-      const list = this.#lists.get(term);
-      if (list && list[list.length - 3] === seq) {
-        const counted = list[list.length - 1] as number;
-        if ((counted & MOST_OCCURRENCES) < MOST_OCCURRENCES) list[list.length - 1] = counted + 1;
-        continue;
-      }
-      if (list) list.push(seq, where, once);
-      else this.#lists.set(term, [seq, where, once]);
-      this.size++;
-    }
-  }
+export interface Block {
+  segment: number;
+  /** No term in it has a greater hash, and each has a greater one than the block before. */
+  upto: number;
+  lines: string;
+}
 
-  /** As text, in the order of their terms, which is the quickest to store. */
-  encode(): [term: string, list: string][] {
-    const bytes = Buffer.allocUnsafe(this.size * BYTES);
-    let end = 0;
-    return [...this.#lists.keys()].sort().map((term) => {
-      const start = end;
-      for (const number of this.#lists.get(term) ?? []) end = bytes.writeInt32LE(number | 0, end);
-      return [term, bytes.toString("base64", start, end)];
+export const lineOf = (term: string, list: string): Line => ({ term, hash: hashOf(term), list });
+export const textOf = (lines: readonly Line[]) => lines.map(({ term, list }) => `\n${term}\t${list}`).join("");
+
+export function linesOf({ lines }: Block): Line[] {
+  return lines
+    .split("\n")
+    .slice(1)
+    .map((line) => {
+      const tab = line.indexOf("\t");
+      return lineOf(line.slice(0, tab), line.slice(tab + 1));
     });
-  }
 }
 
-/** A term's postings, read in place. */
-export class Postings {
-  readonly count: number;
-  readonly #bytes: Buffer;
-  readonly #view: DataView;
-
-  constructor(lists: readonly string[]) {
-    this.count = lists.reduce((sum, list) => sum + list.length, 0) / 16;
-    this.#bytes = Buffer.allocUnsafe(this.count * BYTES);
-    let end = 0;
-    for (const list of lists) end += this.#bytes.write(list, end, "base64");
-    this.#view = new DataView(this.#bytes.buffer, this.#bytes.byteOffset, end);
-  }
-
-  seq(index: number) {
-    return this.#view.getUint32(index * BYTES, true);
-  }
-  shelf(index: number) {
-    return this.#view.getUint32(index * BYTES + 4, true) >>> 4;
-  }
-  /** Its index in `ITEM_KINDS`. */
-  kind(index: number) {
-    return (this.#view.getUint8(index * BYTES + 4) >>> 1) & 7;
-  }
-  open(index: number) {
-    return (this.#view.getUint8(index * BYTES + 4) & 1) === 1;
-  }
-  occurrences(index: number) {
-    return this.#view.getUint8(index * BYTES + 8) & MOST_OCCURRENCES;
-  }
-  length(index: number) {
-    return this.#view.getUint16(index * BYTES + 8, true) >>> 5;
-  }
-  day(index: number) {
-    return this.#view.getUint16(index * BYTES + 10, true);
-  }
-
-  /** 1 at the number of each of its passages, none of which is above `last`. */
-  flags(last: number): Uint8Array {
-    const flags = new Uint8Array(last + 1);
-    for (let index = 0; index < this.count; index++) flags[this.seq(index)] = 1;
-    return flags;
-  }
-
-  /** The list as text, less the postings at these indexes, which ascend. */
-  without(indexes: readonly number[]): string {
-    const between = (start: number, end: number) => this.#bytes.toString("base64", start * BYTES, end * BYTES);
-    return [...indexes, this.count].map((end, at) => between((indexes[at - 1] ?? -1) + 1, end)).join("");
-  }
+/** A long list gets a block to itself, so that no search for another term reads it. */
+export function blocksOf(segment: number, lines: Line[]): Block[] {
+  const blocks: Block[] = [];
+  let [first, size] = [0, 0];
+  lines.sort((a, b) => a.hash - b.hash);
+  lines.forEach(({ term, hash, list }, at) => {
+    const next = lines[at + 1];
+    size += term.length + list.length + 2;
+    if (next && (next.hash === hash || size + next.list.length < BLOCK_CHARACTERS)) return;
+    blocks.push({ segment, upto: hash, lines: textOf(lines.slice(first, at + 1)) });
+    [first, size] = [at + 1, 0];
+  });
+  return blocks;
 }
 
-type Wanted = { terms: readonly string[]; low: number; high: number };
+const put = prepared(
+  (db, $: Slots<{ rows: Rows }>) => sql`
+    insert into postings select cast(value ->> 0 as bigint), cast(value ->> 1 as integer), value ->> 2
+    from ${rowsOf(db, $.rows)} where true
+    on conflict (segment, upto) do update set lines = excluded.lines`,
+);
+
+const drop = prepared(
+  (db, $: Slots<{ rows: Rows }>) => sql`
+    delete from postings
+    where (segment, upto) in (select cast(value ->> 0 as bigint), cast(value ->> 1 as integer) from ${rowsOf(db, $.rows)})`,
+);
+
+/** Adds or replaces blocks, and drops those that are empty. */
+export async function saveBlocks({ db }: Context, blocks: readonly Block[]) {
+  const rows = blocks.map(({ segment, upto, lines }) => [segment, upto, lines]);
+  const [full, empty] = [rows.filter(([, , lines]) => lines), rows.filter(([, , lines]) => !lines)];
+  if (full.length) await put(db, { rows: full });
+  if (empty.length) await drop(db, { rows: empty });
+}
 
 // One statement, so that a merge cannot come between two segments.
-const lists = prepared(({ engine }, $: Slots<Wanted>) => {
-  const among = sql`term in ${itemsOf($.terms)}`;
-  // Left to itself, PostgreSQL may read the whole of a table that has grown since it was last analysed.
-  const found =
-    engine.name === "sqlite"
-      ? sql`postings p where p.segment = s.id and ${among} and`
-      : sql`lateral (select * from postings where segment = s.id and term = any(array${itemsOf($.terms)}) offset 0) p where`;
-  return sql<{ segment: number; high: number; term: string; list: string }>`
-    select p.segment, s.high, p.term, p.list from segments s cross join ${found} s.high >= ${$.low} and s.low <= ${$.high}`;
-});
+const blocksAt = prepared(
+  (_, $: Slots<{ hashes: readonly number[]; low: number; high: number }>) => sql<Block>`
+    with hashes as materialized (select cast(value as integer) as hash from json_each(${$.hashes})),
+    found as materialized (
+      select distinct s.id as segment,
+        (select upto from postings where segment = s.id and upto >= hash order by upto limit 1) as upto
+      from segments s cross join hashes where s.high >= ${$.low} and s.low <= ${$.high})
+    select segment, upto, (select lines from postings p where p.segment = f.segment and p.upto = f.upto) as lines
+    from found f where upto is not null`,
+);
 
-/** The stored lists of these terms, in the segments that may hold passages from `low` to `high`. */
-export const readLists = ({ db }: Context, terms: readonly string[], low = 0, high = Number.MAX_SAFE_INTEGER) =>
-  lists(db, { terms, low, high });
+/** The blocks where these terms would be, in the segments that may hold passages from `low` to `high`. */
+export const readBlocks = ({ db }: Context, terms: readonly string[], low = 0, high = Number.MAX_SAFE_INTEGER) =>
+  blocksAt(db, { hashes: terms.map(hashOf), low, high });
+
+/** The lists of each term, one for each segment that has it. */
+export async function readLists(ctx: Context, terms: readonly string[]): Promise<Map<string, string[]>> {
+  const blocks = (await readBlocks(ctx, terms)).sort((a, b) => a.segment - b.segment || a.upto - b.upto);
+  function listsOf(term: string) {
+    const [hash, head] = [hashOf(term), `\n${term}\t`];
+    return blocks.flatMap(({ segment, upto, lines }, at) => {
+      const before = blocks[at - 1];
+      const start = upto < hash || (before?.segment === segment && before.upto >= hash) ? -1 : lines.indexOf(head);
+      if (start < 0) return [];
+      const end = lines.indexOf("\n", start + 1);
+      return lines.slice(start + head.length, end < 0 ? undefined : end);
+    });
+  }
+  return new Map(terms.map((term) => [term, listsOf(term)]));
+}

@@ -9,6 +9,8 @@ import { scopeOf } from "../../access/scope.ts";
 import { saveSources } from "../../access/sources.ts";
 import { catchUp } from "./filing.ts";
 import { searching } from "./index.ts";
+import { decode, encode } from "./lists.ts";
+import { WINDOW } from "./matches.ts";
 import { mergeSegments } from "./merge.ts";
 import { indexItems, removeItems } from "./passages.ts";
 import { search } from "./search.ts";
@@ -32,18 +34,23 @@ function exhaustiveBm25(items, question) {
   return scores;
 }
 
-test("long questions rank as by an exhaustive BM25 of what is visible, through merges and deletions", async () => {
-  const { founder, engineer, ctx } = await acme((file) => {
+/** With nothing to find. The engineer reads the first of `places`, and not the second. */
+async function emptyAcme() {
+  const workspace = await acme((file) => {
     for (const channel of file.channels) channel.messages = [];
     file.spaces = [];
     for (const agent of file.agents) agent.spaces = {};
   });
-  const [[general], [exec]] = await Promise.all(
-    ["general", "exec"].map((name) => scopeOf(ctx, founder.id).named(name, ["public", "private"])),
-  );
+  const named = (name) => scopeOf(workspace.ctx, workspace.founder.id).named(name, ["public", "private"]);
+  return { ...workspace, places: idsOf([...(await named("general")), ...(await named("exec"))]) };
+}
+
+test("long questions rank as by an exhaustive BM25 of what is visible, through merges and deletions", async () => {
+  const { engineer, ctx, places } = await emptyAcme();
+  const [general, exec] = places;
   const { sentence } = language(1, 3000);
   let items = Array.from({ length: 3000 }, (_, n) => ({
-    ...{ kind: "message", id: `message_${n}`, place: n % 3 ? general.id : exec.id, at: n },
+    ...{ kind: "message", id: `message_${n}`, place: n % 3 ? general : exec, at: n },
     parts: [{ text: sentence(4 + (n % 40)) }],
   }));
   for (let from = 0; from < items.length; from += 100) {
@@ -55,7 +62,7 @@ test("long questions rank as by an exhaustive BM25 of what is visible, through m
   await mergeSegments(ctx);
   expect((await ctx.db.selectFrom("segments").select("id").execute()).length).toBeLessThan(12);
 
-  const visible = items.filter(({ place }) => place === general.id);
+  const visible = items.filter(({ place }) => place === general);
   for (let asked = 0; asked < 20; asked++) {
     const question = sentence(25);
     const scores = exhaustiveBm25(visible, question);
@@ -64,6 +71,63 @@ test("long questions rank as by an exhaustive BM25 of what is visible, through m
     expect(hits.map(({ id }) => scores.get(id))).toEqual(ideal.map((score) => expect.closeTo(score, 4)));
     expect(termsOfQuery(hits[0].snippet)).not.toEqual(expect.arrayContaining(termsOfQuery(question)));
   }
+});
+
+const step = fc.oneof(
+  { weight: 6, arbitrary: fc.record({ add: fc.integer({ min: 1, max: 60 }), file: fc.nat(5).map(Boolean) }) },
+  fc.record({ skip: fc.integer({ min: 1, max: 20_000 }) }),
+  fc.record({ remove: fc.integer({ min: 2, max: 30 }) }),
+  fc.record({ mergeSteps: fc.integer({ min: 1, max: 3 }) }),
+);
+
+test("common words rank as by an exhaustive BM25 at every moment of filing, deleting and merging", async () => {
+  const { founder, engineer, ctx, places } = await emptyAcme();
+  const { sentence, filler } = language(3, 50_000);
+  const [scope, authors] = [scopeOf(ctx, engineer.id), [founder.id, engineer.id]];
+  let [items, made, seq, halfMerged] = [[], 0, 0, 0];
+
+  for (const { add = 0, file, skip, remove, mergeSteps } of fc.sample(step, { seed: 4400, numRuns: 90 })) {
+    const fresh = Array.from({ length: add }, () => made++).map((n) => ({
+      ...{ kind: "message", id: `message_${n}`, place: places[Number(n % 4 === 0)], author: authors[n % 2], at: n },
+      parts: [{ text: `${sentence(2 + ((n * 7) % 90))}${" the".repeat(n % 50 ? 0 : 40)}` }],
+    }));
+    await indexItems(ctx, fresh);
+    items.push(...fresh);
+    seq += add + (skip ?? 0);
+    if (skip) await ctx.db.atomically(async () => ctx.db.engine.setSerial("passages", seq));
+    if (file) await catchUp(ctx);
+    if (remove) await removeItems(ctx, idsOf(items.filter(({ at }) => at % remove === 1)));
+    items = items.filter(({ at }) => at % remove !== 1);
+    for (let left = mergeSteps; left > 0; left--) await mergeSegments(ctx, AbortSignal.abort()).catch(() => {});
+    halfMerged += (await ctx.db.selectFrom("segments").select("id").where("merged_to", ">", 0).execute()).length;
+
+    const words = made % 2 ? filler.slice(made % 9, 12).join(" ") : sentence(20);
+    const author = made % 3 ? undefined : founder.id;
+    const visible = items.filter(({ place }) => place === places[0]);
+    const scores = exhaustiveBm25(visible, words);
+    // The best are left out, so that the search has to go on down the ranking.
+    const ranked = visible
+      .filter((item) => scores.get(item.id) > 0 && (!author || item.author === author))
+      .sort((a, b) => scores.get(b.id) - scores.get(a.id));
+    const except = idsOf(ranked.splice(0, made % 60));
+    const hits = await search(ctx, scope, { words, author, except, limit: 15 });
+    expect(hits.map(({ id }) => scores.get(id))).toEqual(
+      ranked.slice(0, 15).map(({ id }) => expect.closeTo(scores.get(id), 9)),
+    );
+  }
+  expect(halfMerged).toBeGreaterThan(0);
+  expect(seq).toBeGreaterThan(3 * WINDOW);
+});
+
+test("a list gives back the occurrences that it was made of, in characters that JSON leaves alone", () => {
+  const match = fc.tuple(fc.oneof(fc.nat(40), fc.nat(5000), fc.nat(100_000_000)), fc.integer({ min: 1, max: 20 }));
+  const property = fc.property(fc.array(match, { maxLength: 20 }), (matches) => {
+    const seqs = [];
+    for (const [gap, count] of matches) seqs.push(...Array(count).fill((seqs.at(-1) ?? 0) + gap + 1));
+    expect(decode([encode(seqs)])).toEqual(seqs);
+    expect(JSON.stringify(encode(seqs))).toBe(`"${encode(seqs)}"`);
+  });
+  fc.assert(property, { seed: 4400, numRuns: 500 });
 });
 
 test("a search finds all that its scope sees, and ranks it the same with everything else taken away", async () => {
@@ -89,6 +153,8 @@ test("a search finds all that its scope sees, and ranks it the same with everyth
         await indexItems(ctx, items);
         const hits = await search(ctx, scope, query);
         expect(idsOf(hits).sort(), label).toEqual(idsOf(seen).sort());
+        await catchUp(ctx);
+        expect(await search(ctx, scope, query), label).toEqual(hits);
 
         await removeItems(ctx, idsOf(items.filter((item) => !seen.includes(item))));
         expect(await search(ctx, scope, query), label).toEqual(hits);

@@ -1,94 +1,148 @@
-import { dayOf, type Postings } from "./postings.ts";
+import { dayOf } from "./catalog.ts";
+import { decode } from "./lists.ts";
+import { gainOf, Matches, perLengthOf, WINDOW, weightOf } from "./matches.ts";
 import type { Reach } from "./reach.ts";
 import { ITEM_KINDS, type ItemKind } from "./tables.ts";
 
-// BM25, over every posting in reach, with the usual constants.
-const SATURATION = 1.2;
-const LENGTH_MATTERS = 0.75;
+/** A term in each of its spellings, with their lists. */
+export interface Sought {
+  spellings: readonly string[];
+  lists: readonly string[];
+}
 
 export interface Filter {
   kinds: readonly ItemKind[];
   from?: number;
   until?: number;
-  /** The postings of the wanted author. */
-  author?: Postings;
+  author?: Sought;
 }
 
-/** A score for every passage takes megabytes, and making them anew for each search would keep the collector busy. */
-let spare: Float32Array | undefined;
+interface Scored {
+  seq: number;
+  score: number;
+}
+
+/** Of two equals, the later is the better. */
+const bestFirst = (a: Scored, b: Scored) => b.score - a.score || b.seq - a.seq;
+
+/** Keeps the best of the passages that it is offered and that pass. */
+class Best {
+  /** Whatever scores less need not be offered. */
+  least = Number.MIN_VALUE;
+  #kept: Scored[] = [];
+
+  constructor(
+    private readonly wanted: number,
+    private readonly passes: (passage: Scored) => boolean,
+  ) {}
+
+  offer(seq: number, score: number) {
+    const passage = { seq, score };
+    if (!this.passes(passage) || this.#kept.push(passage) < 2 * this.wanted) return;
+    this.#kept = this.all();
+    this.least = (this.#kept.at(-1) as Scored).score;
+  }
+
+  all() {
+    return this.#kept.sort(bestFirst).slice(0, this.wanted);
+  }
+}
+
+/** All 0 between uses. */
+const scores = new Float64Array(WINDOW);
+/** Matches may take megabytes, and making room anew for each search would keep the collector busy. */
+let spare: Int32Array | undefined;
 
 /** Scores the passages in reach. Some of them may be hidden: those have no effect on any other's score. */
 export class Ranking {
   /** The weight of each term. */
   readonly weights = new Map<string, number>();
-  readonly #scores: Float32Array;
-  readonly #matched: Uint32Array;
-  #count = 0;
+  readonly #room: Int32Array;
+  readonly #lists: { matches: Matches; weight: number }[] = [];
+  /** The scores of the passages that are not filed. */
+  readonly #unfiled = new Map<number, number>();
+  /** Lists count below this passage. From it on, they may hold what was filed while the search was reading. */
+  readonly #filed: number;
+  readonly #passes: (seq: number) => boolean;
+  #lastTaken: Scored = { seq: 0, score: Infinity };
 
-  /** No passage is numbered above `last`. */
-  constructor(terms: ReadonlyMap<string, Postings>, reach: Reach, filter: Filter, last: number) {
-    this.#scores = spare && spare.length > last ? spare : new Float32Array(last + (last >> 3) + 1);
+  constructor(
+    private readonly reach: Reach,
+    terms: ReadonlyMap<string, Sought>,
+    filter: Filter,
+  ) {
+    const { catalog } = reach;
+    const size = [...terms.values()].flatMap(({ lists }) => lists).reduce((sum, list) => sum + list.length, 0);
+    this.#room = spare && spare.length >= size ? spare : new Int32Array(size + (size >> 1));
     spare = undefined;
-    this.#matched = new Uint32Array([...terms.values()].reduce((sum, { count }) => sum + count, 0));
-    const byAuthor = filter.author?.flags(last);
-    for (const [term, postings] of terms) this.weights.set(term, this.#add(postings, reach, filter, byAuthor));
+    this.#filed = Math.min(catalog.shelving.length, reach.unfiled[0]?.seq ?? catalog.shelving.length);
+    this.#passes = this.#testOf(filter);
+
+    let room = this.#room;
+    function matchesIn(list: string) {
+      const matches = new Matches(list, room);
+      room = room.subarray(list.length);
+      return matches;
+    }
+    const sought = Array.from(terms, ([term, { spellings, lists }]) => ({
+      term,
+      spellings,
+      all: lists.map(matchesIn),
+    }));
+    const every = sought.flatMap(({ all }) => all);
+    for (let window = 0; window * WINDOW < this.#filed; window++) {
+      const limit = Math.min((window + 1) * WINDOW, this.#filed);
+      for (const matches of every) matches.find(window, limit, reach);
+      if (reach.loose.size) for (const matches of every) matches.keepLoose(window, reach);
+    }
+    for (const { term, spellings, all } of sought) this.weights.set(term, this.#weigh(spellings, all));
   }
 
-  #add(postings: Postings, { shelves, loose, passages, length }: Reach, filter: Filter, byAuthor?: Uint8Array) {
-    const [scores, matched] = [this.#scores, this.#matched];
-    const kinds = filter.kinds.reduce((mask, kind) => mask | (1 << ITEM_KINDS.indexOf(kind)), 0);
-    const [from, until] = [dayOf(filter.from ?? 0), dayOf(filter.until ?? Number.MAX_SAFE_INTEGER)];
-
-    // The postings in reach wait in the unused end of `matched`, which new matches never overtake.
-    const first = this.#count;
-    let end = first;
-    let frequency = 0;
-    for (let index = 0; index < postings.count; index++) {
-      const shelf = postings.shelf(index);
-      if ((shelf < shelves.length && shelves[shelf]) || (loose.size > 0 && loose.has(postings.seq(index)))) {
-        matched[end++] = index;
-        if (postings.open(index)) frequency++;
-      }
-    }
-    const weight = Math.log(1 + (Math.max(passages - frequency, 0) + 0.5) / (frequency + 0.5));
-
-    for (let at = first; at < end; at++) {
-      const index = matched[at] as number;
-      const seq = postings.seq(index);
-      const day = postings.day(index);
-      if (!(kinds & (1 << postings.kind(index))) || day < from || day > until || (byAuthor && !byAuthor[seq])) continue;
-      const occurrences = postings.occurrences(index);
-      const damping = SATURATION * (1 - LENGTH_MATTERS + (LENGTH_MATTERS * postings.length(index)) / length);
-      const score = scores[seq] as number;
-      if (score === 0) matched[this.#count++] = seq;
-      scores[seq] = score + (weight * occurrences * (SATURATION + 1)) / (occurrences + damping);
+  #weigh(spellings: readonly string[], all: readonly Matches[]): number {
+    const { reach } = this;
+    const fresh = reach.unfiled.filter(({ terms }) => spellings.some((spelling) => terms.includes(spelling)));
+    const frequency = [...all, ...fresh].reduce((sum, { open }) => sum + open, 0);
+    const weight = weightOf(reach.passages, frequency);
+    for (const matches of all) this.#lists.push({ matches, weight });
+    for (const { seq, terms, length } of fresh) {
+      const gain = gainOf(terms.filter((term) => spellings.includes(term)).length, length, perLengthOf(reach));
+      this.#unfiled.set(seq, (this.#unfiled.get(seq) ?? 0) + weight * gain);
     }
     return weight;
   }
 
-  /** Ends its use. */
-  release() {
-    spare = this.#scores.fill(0);
+  /** Times are tested only to the day. */
+  #testOf({ kinds, from = 0, until = Infinity, author }: Filter) {
+    const { catalog } = this.reach;
+    const unfiled = new Map(this.reach.unfiled.map((passage) => [passage.seq, passage]));
+    const [first, last] = [dayOf(from), dayOf(until)];
+    const ofKind = ITEM_KINDS.map((kind) => kinds.includes(kind));
+    const byAuthor = author && new Uint8Array(this.#filed);
+    if (byAuthor) for (const seq of decode(author.lists)) byAuthor[seq] = 1;
+    return (seq: number) => {
+      const fresh = seq >= this.#filed && unfiled.get(seq);
+      if (fresh)
+        return kinds.includes(fresh.kind) && (author?.spellings.some((term) => fresh.terms.includes(term)) ?? true);
+      const day = catalog.days[seq] as number;
+      return ofKind[catalog.kindOf(seq)] === true && day >= first && day <= last && (!byAuthor || byAuthor[seq] === 1);
+    };
   }
 
-  /** Takes out the best passages that are left, best first. Of two equals, the later is the better. */
+  /** The best passages that have not been taken yet, best first. */
   take(wanted: number): number[] {
-    const scores = this.#scores;
-    const trimmed = (seqs: number[]) =>
-      seqs.sort((a, b) => (scores[b] as number) - (scores[a] as number) || b - a).slice(0, wanted);
-    let best: number[] = [];
-    let [worst, worstScore] = [Number.MAX_SAFE_INTEGER, 0];
-    for (let at = this.#count - 1; at >= 0; at--) {
-      const seq = this.#matched[at] as number;
-      const score = scores[seq] as number;
-      if (score < worstScore || (score === worstScore && seq < worst)) continue;
-      if (best.push(seq) < 2 * wanted) continue;
-      best = trimmed(best);
-      worst = best[wanted - 1] as number;
-      worstScore = scores[worst] as number;
+    const best = new Best(wanted, (passage) => this.#passes(passage.seq) && bestFirst(this.#lastTaken, passage) < 0);
+    for (const [seq, score] of this.#unfiled) best.offer(seq, score);
+    for (let window = 0; window * WINDOW < this.#filed; window++) {
+      for (const { matches, weight } of this.#lists) matches.score(window, scores, weight, this.reach);
+      for (const { matches } of this.#lists) matches.collect(window, scores, best);
     }
-    best = trimmed(best);
-    for (const seq of best) scores[seq] = 0;
-    return best;
+    const taken = best.all();
+    this.#lastTaken = taken.at(-1) ?? this.#lastTaken;
+    return taken.map(({ seq }) => seq);
+  }
+
+  /** Ends its use. */
+  release() {
+    spare = this.#room;
   }
 }

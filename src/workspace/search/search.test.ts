@@ -5,6 +5,7 @@ import { changePlace, createPlace } from "../../access/places.ts";
 import { createPrincipal } from "../../access/principals.ts";
 import { scopeOf, scopeOfTurn } from "../../access/scope.ts";
 import { saveSources } from "../../access/sources.ts";
+import { catchUp } from "./filing.ts";
 import { indexItems } from "./passages.ts";
 import { search } from "./search.ts";
 
@@ -46,7 +47,9 @@ test("a message is found as soon as it is posted, follows its edits, and leaves 
   expect(await found(engineer, "zeppelin")).toEqual([]);
   expect(await found(engineer, "tram")).toEqual(["The tram leaves at noon."]);
 
-  const terms = async () => (await ctx.db.selectFrom("postings").select("term").execute()).map(({ term }) => term);
+  await catchUp(ctx);
+  expect(await found(engineer, "tram")).toEqual(["The tram leaves at noon."]);
+  const terms = async () => JSON.stringify(await ctx.db.selectFrom("postings").selectAll().execute());
   expect(await terms()).toContain("tram");
   await engineer.call("messages.delete", { message: message.id });
   expect(await found(engineer, "tram noon")).toEqual([]);
@@ -83,13 +86,14 @@ test("words are found in any of their spellings, and are never syntax", async ()
   await expect(hits(founder, "word ".repeat(401))).rejects.toThrow("at most 2,000 characters");
 });
 
-test("filters say who, where, when and what kind", async () => {
+test.for(["waiting", "filed"])("filters say who, where, when and what kind, of passages that are %s", async (state) => {
   const { founder, engineer, ctx } = await acme();
   await founder.post("#general", "budget one");
   await engineer.post("#mixed", "budget two");
   const doc = await createPlace(ctx, { kind: "doc", name: "Plan", parent: await addSpace(ctx, founder) });
   const at = Date.parse("2020-05-01T12:00:00Z");
   await indexItems(ctx, [{ kind: "doc", id: doc, place: doc, at, parts: [{ text: "budget three" }] }]);
+  if (state === "filed") await catchUp(ctx);
 
   expect(await found(founder, "budget")).toHaveLength(3);
   expect(await found(founder, "budget", { limit: 2 })).toHaveLength(2);
@@ -136,6 +140,29 @@ test("a doc is found by whom it is shared with alone, and follows its moves and 
   await changePlace(ctx, doc, { sourceSet: await saveSources(ctx, [theirs]) }, null);
   expect(await found(engineer, "kumquat")).toEqual(["kumquat plan"]);
   expect(await found(guest, "kumquat")).toEqual([]);
+});
+
+test("a search writes nothing, and keeps nothing that it read in a transaction that was undone", async () => {
+  const { founder, ctx } = await acme();
+  const scope = scopeOf(ctx, founder.id);
+  const say = async (channel, text) =>
+    indexItems(ctx, [
+      { kind: "message", id: text, place: await idOf([ctx, founder.id], channel), at: 1, parts: [{ text }] },
+    ]);
+  const undone = ctx.db.atomically(async () => {
+    await say("general", "quince one");
+    await catchUp(ctx);
+    throw new Error((await search(ctx, scope, { words: "quince", limit: 5 }))[0].id);
+  });
+  await expect(undone).rejects.toThrow("quince one");
+
+  await say("exec", "quince two");
+  const segments = () => ctx.db.selectFrom("segments").selectAll().execute();
+  const before = await segments();
+  expect(await found(founder, "quince", { in: "#exec" })).toEqual(["quince two"]);
+  expect(await segments()).toEqual(before);
+  await catchUp(ctx);
+  expect(await found(founder, "quince", { in: "#exec" })).toEqual(["quince two"]);
 });
 
 test("what a model wrote is found only with all its sources, and crowds out nothing when hidden", async () => {

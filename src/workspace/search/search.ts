@@ -1,10 +1,11 @@
 import { sql } from "kysely";
+import type { PlaceKind } from "../../access/places.ts";
 import type { Scope } from "../../access/scope.ts";
 import type { Context } from "../../platform/context.ts";
 import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { labelOf } from "../conversations/conversations.ts";
-import { catchUp } from "./filing.ts";
-import { authorTerm, factTerm, Postings, readLists } from "./postings.ts";
+import { readUnfiled } from "./filing.ts";
+import { authorTerm, factTerm, readLists } from "./postings.ts";
 import { Ranking } from "./ranking.ts";
 import { reachOf } from "./reach.ts";
 import { marksIn, snippetOf } from "./snippet.ts";
@@ -48,41 +49,46 @@ export interface Hit {
   marks: [number, number][];
 }
 
-const load = prepared((db, $: Slots<{ seqs: readonly number[] }>) =>
-  db
-    .selectFrom("passages")
-    .select(["seq", "kind", "item as id", "place", "source_set as sourceSet", "author", "at"])
-    .select(["title", "locator", "text"])
-    .where("seq", "in", sql<number>`(select cast(value as bigint) from json_each(${$.seqs}))`),
-);
-type Passage = Awaited<ReturnType<typeof load>>[number];
+type Passage = Omit<Hit, "snippet" | "marks"> & { seq: number; placeKind: PlaceKind; placeName: string };
 
-/** The best passage of each of the best items in scope, best first. */
-export async function search(ctx: Context, scope: Scope, query: Query): Promise<Hit[]> {
+const load = prepared(
+  (_, $: Slots<{ seqs: readonly number[] }>) => sql<Passage>`
+    select s.seq, s.kind, s.item as id, s.place, s.source_set as "sourceSet", s.author, s.at, s.title, s.locator, s.text,
+      x.kind as "placeKind", x.name as "placeName"
+    from json_each(${$.seqs}) wanted cross join passages s cross join places x
+    where s.seq = cast(wanted.value as bigint) and x.id = s.place`,
+);
+
+/** Nothing, if no fact has any of the words and only facts are wanted, as at the start of most turns. */
+async function rank(ctx: Context, scope: Scope, query: Query): Promise<Ranking | undefined> {
   const { kinds = ITEM_KINDS, within, author, from, until } = query;
   const terms = termsOfQuery(query.words.slice(0, LONGEST_QUERY)).slice(0, MOST_TERMS);
   const onlyFacts = kinds.every((kind) => kind === "fact");
   const spellings = (term: string) => [...(onlyFacts ? [] : [term]), factTerm(term, scope.agent)];
+  const byAuthor = author ? [authorTerm(author)] : undefined;
 
-  if (!onlyFacts) await catchUp(ctx);
-  const rows = await readLists(ctx, [...terms.flatMap(spellings), ...(author ? [authorTerm(author)] : [])]);
-  if (!rows.length) return [];
-  const postingsOf = (wanted: string[]) =>
-    new Postings(rows.filter(({ term }) => wanted.includes(term)).map(({ list }) => list));
+  // The unfiled passages are read first, so one that is filed meanwhile is read twice, and never missed.
+  const unfiled = onlyFacts ? Promise.resolve([]) : readUnfiled(ctx);
+  const reading = unfiled.then(() => readLists(ctx, [...terms.flatMap(spellings), ...(byAuthor ?? [])]));
+  if (onlyFacts && ![...(await reading).values()].flat().length) return undefined;
+  const [lists, reach] = await Promise.all([reading, reachOf(ctx, within ? scope.only([within]) : scope, unfiled)]);
 
-  const reach = await reachOf(ctx, within ? scope.only([within]) : scope);
-  const filter = { kinds, from, until, author: author ? postingsOf([authorTerm(author)]) : undefined };
-  const last = rows.reduce((last, { high }) => Math.max(last, high), 0);
-  const ranking = new Ranking(new Map(terms.map((term) => [term, postingsOf(spellings(term))])), reach, filter, last);
+  const sought = (spellings: string[]) => ({ spellings, lists: spellings.flatMap((term) => lists.get(term) ?? []) });
+  const filter = { kinds, from, until, author: byAuthor && sought(byAuthor) };
+  return new Ranking(reach, new Map(terms.map((term) => [term, sought(spellings(term))])), filter);
+}
+
+/** The best passage of each of the best items in scope, best first. */
+export async function search(ctx: Context, scope: Scope, query: Query): Promise<Hit[]> {
+  const ranking = await rank(ctx, scope, query);
+  if (!ranking) return [];
   const { weights } = ranking;
 
   const best = await bestShown(ctx, scope, ranking, query);
   ranking.release();
-  const untitled = await scope.find(best.filter(({ title }) => !title).map(({ place }) => place));
-  const labels = new Map(untitled.map((place) => [place.id, labelOf(place)]));
-  return best.map(({ seq: _, ...passage }) => {
+  return best.map(({ seq: _, placeKind, placeName, ...passage }) => {
     const snippet = snippetOf(passage.text, weights);
-    const title = passage.title || (labels.get(passage.place) ?? "");
+    const title = passage.title || labelOf({ kind: placeKind, name: placeName });
     return { ...passage, title, snippet, marks: marksIn(snippet, weights) };
   });
 }
@@ -102,6 +108,7 @@ async function bestShown(ctx: Context, scope: Scope, ranking: Ranking, query: Qu
       if (!taken.has(passage.id)) best.push(passage);
       taken.add(passage.id);
     }
+    if (seqs.length < page) break;
   }
   return best.slice(0, limit);
 }

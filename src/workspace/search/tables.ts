@@ -18,19 +18,21 @@ declare module "../../platform/database/database.ts" {
       locator: string | null;
       text: string;
     };
-    /** One for each place without a parent, counting the open passages in it and inside it. */
-    shelves: { id: Generated<number>; root: string; passages: number; words: number };
-    /** Passages that were filed together: some of those from `low` to `high`. `size` counts their postings. */
+    /** One for each place without a parent that has had a passage in it or inside it. */
+    shelves: { id: Generated<number>; root: string };
+    /** A page that is written gets a greater version than any other has. */
+    catalog: { page: number; version: number; entries: string };
+    /** Passages that were filed together: some of those from `low` to `high`. `size` counts their terms. */
     segments: {
       id: Generated<number>;
       low: number;
       high: number;
       size: number;
       merging_into: number | null;
-      /** The last term that has moved there. */
-      merged_to: Generated<string>;
+      /** The hash up to which its terms have moved there. */
+      merged_to: Generated<number>;
     };
-    postings: { segment: number; term: string; list: string };
+    postings: { segment: number; upto: number; lines: string };
   }
 }
 
@@ -43,14 +45,13 @@ export const searchTables: Migration = {
     );
     create index passages_by_item on passages (item);
     create index passages_by_place on passages (place) where kind != 'message';
-    create table shelves (id ${serial}, root text not null unique, passages integer not null, words bigint not null);
+    create table shelves (id ${serial}, root text not null unique);
+    create table catalog (page integer primary key, version bigint not null, entries text not null);
+    create index catalog_by_version on catalog (version);
     create table segments (
       id ${serial}, low bigint not null, high bigint not null, size integer not null,
-      merging_into bigint, merged_to text not null default ''
+      merging_into bigint, merged_to integer not null default -1
     );
-    create table postings (
-      segment bigint not null, term text ${engine === "postgres" ? 'collate "C"' : ""} not null, list text not null,
-      primary key (segment, term)
-    );
-    ${engine === "postgres" ? "alter table postings alter list set storage external;" : ""}`,
+    create table postings (segment bigint not null, upto integer not null, lines text not null, primary key (segment, upto));
+    ${engine === "postgres" ? "alter table postings alter lines set storage external;" : ""}`,
 };
