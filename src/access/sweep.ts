@@ -27,7 +27,7 @@ const heldBy = (person: Sql, through: Sql, now: Sql) => sql`
 /** Where a grant alone does not settle it. The subquery hides a value from PostgreSQL, which then keeps its plan. */
 const doubtful = (codeMatters: Sql, now: Sql) => sql`
   select id from places where shared = 1
-  union all select id from places where vouched_until between 0 and (select cast(${now} as bigint))
+  union all select id from places where vouched_until <= (select cast(${now} as bigint))
   union all select id from places where needs_code = 1 and ${codeMatters}`;
 
 const forPerson = prepared(

@@ -1,15 +1,9 @@
 import type pg from "pg";
 import type { Outcome, Statement } from "./engine.ts";
+import { send } from "./postgres-pipeline.ts";
 
 const MOST_IN_FLIGHT = 32;
 const NOTHING: Outcome = { rows: [], changed: 0 };
-
-export async function run(client: pg.Pool | pg.PoolClient, { sql, parameters, name }: Statement): Promise<Outcome> {
-  // PostgreSQL text cannot hold NUL, which models and files do produce.
-  const values = parameters.map((value) => (typeof value === "string" ? value.replaceAll("\0", "\uFFFD") : value));
-  const { rows, rowCount } = await client.query({ text: sql, values, name });
-  return { rows, changed: rowCount ?? 0 };
-}
 
 /** The connection of one open transaction. A blind write travels with whatever follows it, and costs no round trip. */
 export class Writer {
@@ -21,11 +15,6 @@ export class Writer {
   constructor(private readonly client: pg.PoolClient) {}
 
   write(statement: Statement): Outcome | Promise<Outcome> {
-    const { stream } = this.client.connection;
-    if (!stream.writableCorked) {
-      stream.cork();
-      process.nextTick(() => stream.uncork());
-    }
     const outcome = this.#send(statement);
     this.#last = outcome.catch(() => {});
     return statement.blind && this.#inFlight < MOST_IN_FLIGHT ? NOTHING : outcome;
@@ -34,7 +23,7 @@ export class Writer {
   async #send(statement: Statement) {
     this.#inFlight++;
     try {
-      return await run(this.client, statement);
+      return await send(this.client, statement);
     } catch (error) {
       this.#failure ??= error;
       throw this.#failure;

@@ -5,7 +5,8 @@ import type { Log } from "../log.ts";
 import { PostgresCompiler } from "./dialects.ts";
 import type { Engine } from "./engine.ts";
 import { postgresSnapshot } from "./postgres-snapshot.ts";
-import { run, Writer } from "./postgres-writer.ts";
+import { batchedReader } from "./postgres-pipeline.ts";
+import { Writer } from "./postgres-writer.ts";
 
 const WRITER_LOCK = 4400;
 /** Every server shares it, for as long as it listens. */
@@ -26,7 +27,7 @@ export function openPostgres(url: string, log: Log, onForeignCommit: () => void)
     },
   };
   const lost = (error: unknown) => log.warn({ error }, "lost a database connection");
-  const readers = new pg.Pool({ ...settings, max: 8 }).on("error", () => {});
+  const readers = new pg.Pool({ ...settings, max: 8, pipeline: true }).on("error", () => {});
   const writers = new pg.Pool({ ...settings, max: 1, idleTimeoutMillis: 0, pipeline: true }).on("error", () => {});
   for (const pool of [readers, writers]) pool.on("connect", (client) => client.on("error", lost));
 
@@ -60,7 +61,7 @@ export function openPostgres(url: string, log: Log, onForeignCommit: () => void)
     name: "postgres",
     adapter: new PostgresAdapter(),
     compiler: () => new PostgresCompiler(),
-    read: (statement) => run(readers, statement),
+    read: batchedReader(readers),
     write: (statement) => open().write(statement),
     script: (sql) => open().write({ sql, parameters: [] }),
     settle: () => open().settle(),

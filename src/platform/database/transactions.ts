@@ -89,7 +89,8 @@ export class Transactions {
           transaction.open = true;
           transaction.result = await current.run({ owner: this, transaction }, transaction.work);
           transaction.open = false;
-          await this.engine.settle();
+          // Alone, it can learn of a failed write from its commit.
+          if (group.length > 1) await this.engine.settle();
           done.push(transaction);
         } catch (error) {
           transaction.open = false;

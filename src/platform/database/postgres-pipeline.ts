@@ -1,0 +1,57 @@
+import { setImmediate } from "node:timers/promises";
+import pg from "pg";
+import type { Outcome, Statement } from "./engine.ts";
+
+const BATCH_SIZE = 16;
+
+/** Statements that are sent in one tick leave in one packet, and so cost one round trip. */
+export function send(client: pg.PoolClient, { sql, parameters, name }: Statement): Promise<Outcome> {
+  const { stream } = client.connection;
+  if (!stream.writableCorked) {
+    stream.cork();
+    process.nextTick(() => stream.uncork());
+  }
+  // PostgreSQL text cannot hold NUL, which models and files do produce.
+  const values = parameters.map((value) => (typeof value === "string" ? value.replaceAll("\0", "\uFFFD") : value));
+  return new Promise((resolve, reject) => {
+    const query = new pg.Query(sql, values, (error, result) =>
+      error ? reject(error) : resolve({ rows: result.rows, changed: result.rowCount ?? 0 }),
+    );
+    // Given a name in its settings, the driver would copy them all, which takes as long as a small query.
+    client.query(Object.assign(query, { name }));
+  });
+}
+
+type Read = { statement: Statement; resolve(outcome: Outcome): void; reject(error: unknown): void };
+
+/** Reads that are asked for at about the same moment share a connection and a round trip. */
+export function batchedReader(pool: pg.Pool) {
+  let gathering: Read[] | undefined;
+
+  async function run(batch: Read[]) {
+    const client = await pool.connect();
+    await setImmediate();
+    if (gathering === batch) gathering = undefined;
+    let failed = false;
+    const answer = ({ statement, resolve, reject }: Read) =>
+      send(client, statement).then(resolve, (error) => {
+        failed = true;
+        reject(error);
+      });
+    await Promise.all(batch.map(answer));
+    client.release(failed); // its connection may be the cause
+  }
+
+  return (statement: Statement) =>
+    new Promise<Outcome>((resolve, reject) => {
+      if (!gathering || gathering.length >= BATCH_SIZE) {
+        const batch: Read[] = [];
+        gathering = batch;
+        run(batch).catch((error) => {
+          if (gathering === batch) gathering = undefined;
+          for (const read of batch) read.reject(error);
+        });
+      }
+      gathering.push({ statement, resolve, reject });
+    });
+}
