@@ -100,9 +100,15 @@ class Scope {
 
   /** The Show rule: gives a test of whether text with one of these source sets may be seen. Null is no source. */
   async shows(sets: Iterable<string | null | undefined>): Promise<(set: string | null | undefined) => boolean> {
+    const shown = await this.shownSources(sets);
+    return (set) => !set || shown.has(set);
+  }
+
+  /** The places in each of those source sets that pass Show. */
+  async shownSources(sets: Iterable<string | null | undefined>): Promise<Map<string, string[]>> {
     const sources = await loadSources(this.ctx, sets);
     const covered = await this.covers([...sources.values()].flat());
-    return (set) => !set || (sources.get(set)?.every((place) => covered.has(place)) ?? false);
+    return new Map([...sources].filter(([, places]) => places.every((place) => covered.has(place))));
   }
 
   /** `shows`, for one source set. */

@@ -29,16 +29,16 @@ export async function judgeSend(
   waived: readonly string[] = [],
 ): Promise<SendVerdict> {
   const { reach, place } = destination;
-  const levels = await levelsOf(ctx, place ? [...sources, place] : sources);
   const foreign = sources.filter((source) => source !== place);
-
-  let blocked: string[];
-  if (destination.reach === "world") blocked = foreign.filter((source) => levels.get(source) !== "public");
-  else {
-    const readThere = await readByAll(ctx, destination.place, foreign);
-    const readByMembers = reach === "company" ? await readByAll(ctx, WORKSPACE, foreign) : readThere;
-    blocked = foreign.filter((source) => !readThere.has(source) || !readByMembers.has(source));
-  }
+  const audiences =
+    destination.reach === "world" ? [] : [destination.place, ...(reach === "company" ? [WORKSPACE] : [])];
+  const [levels, ...read] = await Promise.all([
+    levelsOf(ctx, place ? [...sources, place] : sources),
+    ...audiences.map((audience) => readByAll(ctx, audience, foreign)),
+  ]);
+  const blocked = foreign.filter((source) =>
+    reach === "world" ? levels.get(source) !== "public" : read.some((places) => !places.has(source)),
+  );
 
   // A share drops the sources, and so does leaving Earshot. Either would strip customer data of its level.
   if (foreign.some((source) => levels.get(source) === "customer")) {

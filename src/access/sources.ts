@@ -21,8 +21,9 @@ export async function saveSources({ db }: Context, sources: Iterable<string>): P
 }
 
 // 1 equivalent mutant: sets that were not asked for are passed over.
-const members = prepared((db, $: Slots<{ ids: Ids }>) =>
-  db.selectFrom("source_sets").selectAll().where("id", "in", itemsOf($.ids)),
+const members = prepared(
+  (_, $: Slots<{ ids: Ids }>) => sql<{ id: string; places: string }>`
+    select id, string_agg(place, ',') as places from source_sets where id in ${itemsOf($.ids)} group by id`,
 );
 
 /** The places in each of these sets. Nulls, which mark what a person wrote, are passed over. */
@@ -32,8 +33,9 @@ export async function loadSources(
 ): Promise<Map<string, string[]>> {
   const found = new Map<string, string[]>();
   for (const id of sets) if (id) found.set(id, []);
-  // 2 equivalent mutants: the query gives only sets that it was asked for.
-  if (found.size) for (const { id, place } of await members(db, { ids: [...found.keys()] })) found.get(id)?.push(place);
+  // 1 equivalent mutant: no ids find nothing.
+  if (found.size)
+    for (const { id, places } of await members(db, { ids: [...found.keys()] })) found.set(id, places.split(","));
   return found;
 }
 

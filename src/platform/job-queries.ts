@@ -63,6 +63,8 @@ export const renewLeases = prepared((db, $: Slots<{ ids: string[]; leases: strin
     .returning("id"),
 );
 
+export const dropJob = prepared((db, $: Slots<{ id: string }>) => db.deleteFrom("jobs").where("id", "=", $.id));
+
 export const finishJob = prepared((db, $: Slots<Held>) =>
   db.deleteFrom("jobs").where("id", "=", $.id).where("lease", "=", $.lease),
 );

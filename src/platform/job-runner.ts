@@ -2,6 +2,7 @@ import { type Context, perContext } from "./context.ts";
 import { newId } from "./ids.ts";
 import {
   claimJobs,
+  dropJob,
   dueLanes,
   finishJob,
   type JobRow,
@@ -99,7 +100,7 @@ class JobRunner {
   }
 
   async cancel(job: AnyJob, key: string) {
-    await this.ctx.db.deleteFrom("jobs").where("id", "=", `${job.name}:${key}`).execute();
+    await dropJob(this.ctx.db, { id: `${job.name}:${key}` });
   }
 
   #room({ name, concurrency = 4, perLane = concurrency }: AnyJob, lane: string): number {

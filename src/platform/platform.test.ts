@@ -44,12 +44,25 @@ test("a write that no one reads the outcome of still fails its own transaction, 
     });
 
   await expect(write("alone", "alone")).rejects.toThrow(/unique/i);
+  const unsendable = {};
+  unsendable.self = unsendable;
+  await expect(write("sent", unsendable)).rejects.toThrow();
   const outcomes = await Promise.allSettled([write("a"), write("b", "a", "c"), write("d"), write("e", "d")]);
   expect(outcomes.map(({ reason }) => reason?.message ?? "stored")).toEqual(
     ["stored", /unique/i, "stored", /unique/i].map((cause) => expect.stringMatching(cause)),
   );
   const stored = await ctx.db.selectFrom("settings").select("name").where("value", "=", "1").orderBy("name").execute();
   expect(stored).toEqual([{ name: "a" }, { name: "d" }]);
+});
+
+test("reads that are asked for together each get their own answer, or their own error", async () => {
+  const { ctx } = await open(await emptyStore());
+  const read = async (sql) => (await ctx.db.run({ sql, parameters: [] }, false)).rows[0].n;
+  const asked = Array.from({ length: 200 }, (_, n) => (n % 7 === 3 ? "select n from nowhere" : `select ${n} as n`));
+  const outcomes = await Promise.allSettled(asked.map(read));
+  expect(outcomes.map(({ value, reason }) => value ?? reason.message)).toEqual(
+    asked.map((sql, n) => (sql.includes("nowhere") ? expect.stringContaining("nowhere") : n)),
+  );
 });
 
 test("a job exists only if its transaction commits, waits for its time, and is retried and then given up", async () => {

@@ -35,7 +35,7 @@ export async function clear(
 ) {
   const { ctx, agent, asker } = turn;
   const { needs, agentNeeds, approvers, destination } = plan;
-  const place = await turn.scope.access(plan.place.id);
+  const [place, sources] = await Promise.all([turn.scope.access(plan.place.id), sourcesIn(ctx, call.sourceSet)]);
   const extent = destination ? extentOf(destination, place) : "";
   const digest = digestOf({ kind, place: place.id, extent, args: plan.args });
   if (approved.some((approval) => approval.digest !== digest))
@@ -55,7 +55,6 @@ export async function clear(
     );
   if (act === "agent_may_not") throw forbidden("You have not been allowed to do that.");
 
-  const sources = await sourcesIn(ctx, call.sourceSet);
   const send = destination ? await judgeSend(ctx, sources, destination, plan.waived) : "go";
   const [share, leave] = [approved.find(({ shares }) => shares), approved.find(({ permits }) => permits)];
   const covered =

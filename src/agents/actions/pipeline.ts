@@ -25,11 +25,10 @@ export async function takeAction<Input, Args>(turn: Turn, call: ToolCall, action
     });
   }
 
-  const [earlier] = await effectCalled(db, { id });
+  const [[earlier], approvals] = await Promise.all([effectCalled(db, { id }), approvalsFor(db, { subject: id })]);
   if (earlier)
     return outcomeOf(turn, earlier.state === "running" ? await end(earlier.place, "unknown", UNKNOWN) : earlier);
 
-  const approvals = await approvalsFor(db, { subject: id });
   if (approvals.some(({ state }) => state === "flagged")) return WAITING;
   for (const approval of approvals) refuseUnlessApproved(approval);
 

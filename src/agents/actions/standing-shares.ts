@@ -1,6 +1,7 @@
 import { standingShareHolds } from "../../access/send.ts";
 import { sourcesIn } from "../../access/sources.ts";
 import type { Context } from "../../platform/context.ts";
+import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import type { Turn } from "../turns/turn.ts";
 
 const keyOf = ({ notes, asker }: Turn, destination: string) => ({
@@ -20,6 +21,13 @@ export async function coverThread(turn: Turn, destination: string, extent: strin
     .execute();
 }
 
+const shareAt = prepared((db, { topic, asker, destination }: Slots<ReturnType<typeof keyOf>>) =>
+  db
+    .selectFrom("standing_shares")
+    .select(["extent", "source_set"])
+    .where((row) => row.and({ topic, asker, destination })),
+);
+
 /** Whether the asker's earlier share covers this write. One that no longer holds is ended for good. */
 export async function isCovered(
   turn: Turn,
@@ -29,11 +37,7 @@ export async function isCovered(
 ): Promise<boolean> {
   const { ctx, notes } = turn;
   const key = keyOf(turn, destination);
-  const share = await ctx.db
-    .selectFrom("standing_shares")
-    .select(["extent", "source_set"])
-    .where((row) => row.and(key))
-    .executeTakeFirst();
+  const [share] = await shareAt(ctx.db, key);
   if (!share) return false;
   const shared = await sourcesIn(ctx, share.source_set);
   if (share.extent === extent && standingShareHolds({ shared, destination }, sources, notes.heardOthers)) return true;

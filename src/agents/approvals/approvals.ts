@@ -5,13 +5,12 @@ import { principalById } from "../../access/principals.ts";
 import { readersAmong } from "../../access/readers.ts";
 import { saveSources } from "../../access/sources.ts";
 import type { Context } from "../../platform/context.ts";
-import { prepared, type Slots } from "../../platform/database/prepared.ts";
+import { insertion, prepared, type Slots } from "../../platform/database/prepared.ts";
 import { NotFound } from "../../platform/errors.ts";
 import { event } from "../../platform/events.ts";
 import { newId } from "../../platform/ids.ts";
 import { job } from "../../platform/jobs.ts";
 import { refreshMessage } from "../../workspace/messages/change.ts";
-import { storedMessage } from "../../workspace/messages/message.ts";
 import { postMessage } from "../../workspace/messages/post.ts";
 import { notify, reviseNotices } from "../../workspace/notifications/notify.ts";
 import { ACTION_CLASSES } from "../definitions/definition.ts";
@@ -83,6 +82,8 @@ export async function approvalRow({ db }: Context, id: string): Promise<Approval
   return row;
 }
 
+const insertApproval = insertion("approvals");
+
 export interface NewApproval
   extends Pick<ApprovalRow, "class" | "owner" | "agent" | "turn" | "subject" | "conversation" | "digest"> {
   thread: string | null;
@@ -128,7 +129,7 @@ export function flagApproval(ctx: Context, { thread, sourceSet, details, footing
       created_at: Date.now(),
       expires_at: Math.min(Date.now() + LIFETIME_MS, expiresAt ?? Number.POSITIVE_INFINITY),
     };
-    await ctx.db.insertInto("approvals").values(row).execute();
+    await insertApproval(ctx.db, row);
     await expireApproval.enqueue(ctx, { id }, { key: id, at: row.expires_at });
     await record(ctx, row, "approval.flagged", null);
     await tellOwner(ctx, row);
@@ -158,20 +159,29 @@ export function record(ctx: Context, row: ApprovalRow, action: string, by: strin
 
 type Outcome = Pick<ApprovalRow, "state"> & Partial<Pick<ApprovalRow, "verdict" | "covers_thread">>;
 
+const close = prepared((db, $: Slots<Pick<ApprovalRow, keyof Outcome | "id" | "settled_at">>) =>
+  db
+    .updateTable("approvals")
+    .set({ state: $.state, verdict: $.verdict, covers_thread: $.covers_thread, settled_at: $.settled_at })
+    .where("id", "=", $.id)
+    .where("state", "=", "flagged")
+    .returningAll(),
+);
+
 /** An approval leaves `flagged` once, and for good. A later try gets the standing outcome. */
 export function settle(ctx: Context, id: string, outcome: Outcome, by: string | null = null): Promise<ApprovalRow> {
   return ctx.db.atomically(async () => {
-    const change = ctx.db.updateTable("approvals").set({ ...outcome, settled_at: Date.now() });
-    const row = await change.where("id", "=", id).where("state", "=", "flagged").returningAll().executeTakeFirst();
+    const [row] = await close(ctx.db, { id, verdict: null, covers_thread: 0, ...outcome, settled_at: Date.now() });
     if (!row) return approvalRow(ctx, id);
 
     await expireApproval.cancel(ctx, id);
     await record(ctx, row, `approval.${row.state}`, by);
     await reviseNotices(ctx, id, null);
-    await refreshMessage(ctx, row.message);
-    const inRoom = (await readersAmong(ctx, [row.owner], [row.conversation])).length > 0;
-    const sourceSet = (await storedMessage(ctx, row.message))?.sourceSet;
-    await approvalResolved.emit(ctx, { approval: id }, { place: row.conversation, sourceSet });
+    const [card, [inRoom]] = await Promise.all([
+      refreshMessage(ctx, row.message),
+      readersAmong(ctx, [row.owner], [row.conversation]),
+    ]);
+    await approvalResolved.emit(ctx, { approval: id }, { place: row.conversation, sourceSet: card?.sourceSet });
     if (!inRoom) await approvalResolved.emit(ctx, { approval: id, toOwner: true }, { people: [row.owner] });
     await approvalSettled.emit(ctx, { approval: row });
     return row;

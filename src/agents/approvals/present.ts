@@ -57,8 +57,10 @@ type OwnApproval = z.infer<typeof OwnApproval>;
 /** For their owner alone. */
 export async function presentAllToOwner(ctx: Context, scope: Scope, rows: readonly ApprovalRow[]) {
   const drawnOn = (row: ApprovalRow) => [footingOf(row).place, ...footingOf(row).sources];
-  const readable = await scope.covers(rows.flatMap((row) => [row.conversation, ...drawnOn(row)]));
-  const handleOf = await handlesOf(ctx, rows, "owner", "asker", "agent");
+  const [readable, handleOf] = await Promise.all([
+    scope.covers(rows.flatMap((row) => [row.conversation, ...drawnOn(row)])),
+    handlesOf(ctx, rows, "owner", "asker", "agent"),
+  ]);
   return rows.map(
     (row): OwnApproval => ({
       ...cardOf(row, handleOf),

@@ -2,7 +2,7 @@ import type { Context } from "../../platform/context.ts";
 import { NotFound } from "../../platform/errors.ts";
 import { endTurn, parkWithReply, turnEnded } from "../turns/ending.ts";
 import { runtimeTurnStarted } from "../turns/start.ts";
-import { announceTurn } from "../turns/store.ts";
+import { announceTurn, notesOf } from "../turns/store.ts";
 import { send } from "./mail.ts";
 import { isOnline } from "./presence.ts";
 import { dropLeg, legOf, putLeg, runtimeCalled } from "./queries.ts";
@@ -21,7 +21,7 @@ export const queueFirstLeg = runtimeTurnStarted.on((ctx, { turn }) => queueLeg(c
 
 /** With its leg goes its token. */
 export const closeLeg = turnEnded.on(async (ctx, { turn }) => {
-  const [leg] = await dropLeg(ctx.db, { turn: turn.id });
+  const [leg] = notesOf(turn).runtime ? await dropLeg(ctx.db, { turn: turn.id }) : [];
   if (leg?.state === "taken") await send(ctx, leg.runtime, "turn.ended", turn.id);
 });
 

@@ -13,9 +13,9 @@ const LONGEST_AUDITED = 2000;
 
 /** The tools that a turn is offered now. */
 export async function toolsOf(turn: Turn, { builtIn = false } = {}): Promise<AnyTool[]> {
-  const tools: AnyTool[] = [];
-  for (const tool of turn.ctx.all("tools"))
-    if ((tool.listed?.(turn) ?? true) && (!tool.offered || (await tool.offered(turn)))) tools.push(tool);
+  const listed = turn.ctx.all("tools").filter((tool) => tool.listed?.(turn) ?? true);
+  const offered = await Promise.all(listed.map((tool) => !tool.offered || tool.offered(turn)));
+  const tools = listed.filter((_, index) => offered[index]);
   for (const toolset of builtIn ? [] : turn.ctx.all("toolsets"))
     tools.push(...(await toolset(turn, MOST_TOOLS - tools.length)));
   return tools.slice(0, MOST_TOOLS);

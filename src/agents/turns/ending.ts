@@ -5,7 +5,7 @@ import { event } from "../../platform/events.ts";
 import type { StoredMessage } from "../../workspace/messages/message.ts";
 import { postMessage } from "../../workspace/messages/post.ts";
 import { withCitations } from "./citations.ts";
-import { announceTurn, deleteSteps, notesOf, type TurnRow, turnRow, updateTurn } from "./store.ts";
+import { announceTurn, deleteSteps, notesOf, putTurn, type TurnRow, turnRow, updateTurn } from "./store.ts";
 
 export interface Ending {
   state: "done" | "failed";
@@ -29,22 +29,23 @@ async function replyOf(ctx: Context, row: TurnRow, { state, text, notice }: Part
   const notices = notice ? [...new Set([...notes.notices, notice])] : notes.notices;
   const { citations, ...written } = withCitations((text ?? row.draft).trim(), references);
   const some = <Item>(list: Item[]) => (list.length ? list : undefined);
-  const turn = { id: row.id, asker: (await principalById(ctx, row.asker)).handle, failed: state === "failed" };
+  const [asker, author] = await Promise.all([principalById(ctx, row.asker), principalById(ctx, row.agent)]);
+  const turn = { id: row.id, asker: asker.handle, failed: state === "failed" };
   return {
     conversation: row.conversation,
     thread: row.thread,
     text: written.text,
     sourceSet: row.source_set,
-    author: await principalById(ctx, row.agent),
+    author,
     extras: { turn, citations: some(citations), notices: some(notices), cards: some(cards) },
   };
 }
 
-/** Posts a turn's reply. Ending a turn that has ended does nothing. */
-export function endTurn(ctx: Context, id: string, ending: Ending): Promise<void> {
+/** Posts a turn's reply, given its id or its row as this transaction has it. One that has ended is left alone. */
+export function endTurn(ctx: Context, turn: string | TurnRow, ending: Ending): Promise<void> {
   const { state, notice } = ending;
   return ctx.db.atomically(async () => {
-    const row = await turnRow(ctx, id);
+    const row = typeof turn === "string" ? await turnRow(ctx, turn) : turn;
     if (row.ended_at !== null) return;
     const message = await replyOf(ctx, row, ending);
     const answer = { text: message.text, wanted: true };
@@ -60,8 +61,8 @@ export function endTurn(ctx: Context, id: string, ending: Ending): Promise<void>
       reply: reply?.id ?? null,
       ended_at: Date.now(),
     };
-    await updateTurn(ctx.db, ended);
-    await deleteSteps(ctx.db, { turn: id });
+    await putTurn(ctx.db, ended);
+    await deleteSteps(ctx.db, { turn: row.id });
     await announceTurn(ctx, ended);
     await turnEnded.emit(ctx, { turn: ended, reply });
   });

@@ -107,15 +107,14 @@ async function ask(
 const end = (turn: Turn, ending: Ending) =>
   turn.ctx.db.atomically(async () => {
     await turn.save();
-    await endTurn(turn.ctx, turn.id, ending);
+    await endTurn(turn.ctx, turn.row, ending);
   });
 
 /** Sets the turn waiting, unless something that it waits for was settled since it last looked. */
 const park = (turn: Turn, wakes: number) =>
   turn.ctx.db.atomically(async () => {
-    await turn.save();
-    if (turn.row.wakes !== wakes) return false;
     await turn.save({ state: "waiting", progress: "" });
-    await announceTurn(turn.ctx, turn.row);
-    return true;
+    const waits = turn.row.wakes === wakes;
+    await (waits ? announceTurn(turn.ctx, turn.row) : turn.save({ state: "running" }));
+    return waits;
   });

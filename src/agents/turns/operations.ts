@@ -42,8 +42,9 @@ const wait = operation({
   async run({ ctx, scope, signal }, { message, timeoutMs }) {
     const { place } = await accessMessage(ctx, scope, message);
     const rows = await settledTurns(ctx, message, timeoutMs, signal);
-    await scope.access(place.id); // access may have ended during the wait
-    return { turns: await presentTurns(ctx, scope, rows) };
+    // Access may have ended during the wait.
+    const [turns] = await Promise.all([presentTurns(ctx, scope, rows), scope.access(place.id)]);
+    return { turns };
   },
 });
 

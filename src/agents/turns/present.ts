@@ -25,13 +25,15 @@ export type ShownTurn = z.infer<typeof ShownTurn>;
 
 /** Applies Show. The turns' conversation must have been found through the same scope. */
 export async function presentTurns(ctx: Context, scope: Scope, rows: readonly TurnRow[]): Promise<ShownTurn[]> {
-  const shown = await scope.shows(rows.map((row) => row.source_set));
-  const handleOf = await handlesOf(ctx, rows, "agent", "asker");
-  const turns: ShownTurn[] = [];
-  for (const row of rows) {
+  const [shown, handleOf, replies] = await Promise.all([
+    scope.shows(rows.map((row) => row.source_set)),
+    handlesOf(ctx, rows, "agent", "asker"),
+    Promise.all(rows.map(({ reply }) => presentById(ctx, scope, reply))),
+  ]);
+  return rows.map((row, index) => {
     const { id, conversation, thread, message, state, draft } = row;
     const hidden = !shown(row.source_set);
-    turns.push({
+    return {
       id,
       conversation,
       thread,
@@ -43,8 +45,7 @@ export async function presentTurns(ctx: Context, scope: Scope, rows: readonly Tu
       startedAt: iso(row.started_at),
       text: hidden || !draft ? "" : withCitations(draft, notesOf(row).references).text,
       progress: hidden ? "" : row.progress,
-      reply: await presentById(ctx, scope, row.reply),
-    });
-  }
-  return turns;
+      reply: replies[index] ?? null,
+    };
+  });
 }

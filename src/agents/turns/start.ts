@@ -6,7 +6,7 @@ import { event } from "../../platform/events.ts";
 import { newId } from "../../platform/ids.ts";
 import type { Agent } from "../definitions/agents.ts";
 import { runTurn } from "./job.ts";
-import { announceTurn, insertTurn, NO_NOTES, type Notes, notesOf, type TurnRow } from "./store.ts";
+import { announceTurn, countWake, insertTurn, NO_NOTES, type Notes, notesOf, putTurn, type TurnRow } from "./store.ts";
 import { auditTurn } from "./turn.ts";
 
 export const runtimeTurnStarted = event("turn.started.runtime").of<{ turn: TurnRow }>();
@@ -64,13 +64,9 @@ export function startTurn(ctx: Context, { agent, sources = [], notes, ...given }
 export function wakeTurn(ctx: Context, id: string): Promise<void> {
   const { db } = ctx;
   return db.atomically(async () => {
-    const underWay = db.updateTable("turns").where("id", "=", id).where("ended_at", "is", null);
-    const row = await underWay
-      .set((turn) => ({ wakes: turn("wakes", "+", 1) }))
-      .returningAll()
-      .executeTakeFirst();
+    const [row] = await countWake(db, { id });
     if (row?.state === "waiting") {
-      await underWay.set({ state: "running" }).execute();
+      await putTurn(db, { ...row, state: "running" });
       await announceTurn(ctx, row);
     }
     if (row && notesOf(row).runtime) await runtimeTurnWoken.emit(ctx, { turn: row });

@@ -1,5 +1,6 @@
 import type { Context } from "../../platform/context.ts";
-import { prepared, type Slots } from "../../platform/database/prepared.ts";
+import type { Database } from "../../platform/database/database.ts";
+import { insertion, prepared, type Slots } from "../../platform/database/prepared.ts";
 import { doorbell } from "../../platform/doorbell.ts";
 import { NotFound } from "../../platform/errors.ts";
 import { event } from "../../platform/events.ts";
@@ -90,47 +91,36 @@ export const turnsStartedBy = prepared((db, $: Slots<{ message: string }>) =>
   db.selectFrom("turns").selectAll().where("message", "=", $.message).orderBy("started_at").orderBy("hops"),
 );
 
-export const insertTurn = prepared((db, $: Slots<TurnRow>) =>
-  db.insertInto("turns").values({
-    id: $.id,
-    agent: $.agent,
-    revision: $.revision,
-    asker: $.asker,
-    conversation: $.conversation,
-    thread: $.thread,
-    message: $.message,
-    brief: $.brief,
-    task: $.task,
-    hops: $.hops,
-    state: $.state,
-    wakes: $.wakes,
-    source_set: $.source_set,
-    draft: $.draft,
-    progress: $.progress,
-    notes: $.notes,
-    started_at: $.started_at,
-  }),
-);
+export const insertTurn = insertion("turns");
 
-/** Changes a turn that has not ended, and gives it back. A turn that has ended gives nothing. */
-export const updateTurn = prepared((db, $: Slots<TurnRow>) => {
+function changeTurn(db: Database, $: Slots<TurnRow>) {
   const { state, source_set, brief, draft, progress, notes, reply, ended_at } = $;
   return db
     .updateTable("turns")
     .set({ state, source_set, brief, draft, progress, notes, reply, ended_at })
     .where("id", "=", $.id)
-    .where("ended_at", "is", null)
-    .returningAll();
-});
+    .where("ended_at", "is", null);
+}
 
-type Step = { turn: string; name: string; value: string };
+/** Changes a turn that has not ended. */
+export const putTurn = prepared(changeTurn);
+
+/** `putTurn`, giving the turn back. One that has ended gives nothing. */
+export const updateTurn = prepared((db, $: Slots<TurnRow>) => changeTurn(db, $).returningAll());
+
+export const countWake = prepared((db, $: Slots<{ id: string }>) =>
+  db
+    .updateTable("turns")
+    .set((turn) => ({ wakes: turn("wakes", "+", 1) }))
+    .where("id", "=", $.id)
+    .where("ended_at", "is", null)
+    .returningAll(),
+);
 
 export const stepsOf = prepared((db, $: Slots<{ turn: string }>) =>
   db.selectFrom("turn_steps").selectAll().where("turn", "=", $.turn),
 );
-export const insertStep = prepared((db, $: Slots<Step>) =>
-  db.insertInto("turn_steps").values({ turn: $.turn, name: $.name, value: $.value }),
-);
+export const insertStep = insertion("turn_steps");
 export const deleteSteps = prepared((db, $: Slots<{ turn: string }>) =>
   db.deleteFrom("turn_steps").where("turn", "=", $.turn),
 );

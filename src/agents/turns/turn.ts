@@ -4,7 +4,7 @@ import type { Level } from "../../access/levels.ts";
 import type { Place } from "../../access/places.ts";
 import { isPerson, type Person, principalById } from "../../access/principals.ts";
 import { type Scope, type Sourced, scopeOfTurn } from "../../access/scope.ts";
-import { levelsOf, loadSources, saveSources, sourcesIn } from "../../access/sources.ts";
+import { levelsOf, saveSources, sourcesIn } from "../../access/sources.ts";
 import type { Context } from "../../platform/context.ts";
 import { EarshotError, NotFound } from "../../platform/errors.ts";
 import type { Citation } from "../../workspace/messages/message.ts";
@@ -48,20 +48,15 @@ export class Turn {
   /** Throws NotFound if its asker or its agent can no longer read its conversation. */
   static async load(ctx: Context, row: TurnRow, signal: AbortSignal): Promise<Turn> {
     const scope = scopeOfTurn(ctx, row);
-    const conversation = await scope.access(row.conversation);
-    const asker = await principalById(ctx, row.asker);
+    const [conversation, asker, agent, earlier] = await Promise.all([
+      scope.access(row.conversation),
+      principalById(ctx, row.asker),
+      agentById(ctx, row.agent, row.revision),
+      sourcesIn(ctx, row.source_set),
+    ]);
     if (!isPerson(asker)) throw new NotFound();
-    const sources = new Set([row.conversation, ...(await sourcesIn(ctx, row.source_set))]);
-    return new Turn(
-      ctx,
-      row,
-      { ...(await agentById(ctx, row.agent, row.revision)), ...notesOf(row).unsaved },
-      asker,
-      scope,
-      conversation,
-      sources,
-      signal,
-    );
+    const sources = new Set([row.conversation, ...earlier]);
+    return new Turn(ctx, row, { ...agent, ...notesOf(row).unsaved }, asker, scope, conversation, sources, signal);
   }
 
   /** The model that may process all that it has read so far. */
@@ -85,19 +80,15 @@ export class Turn {
     const places = new Map(
       (await this.scope.find([...new Set(items.map(({ place }) => place))])).map((place) => [place.id, place]),
     );
-    const sets = await loadSources(
-      ctx,
-      [...items, ...places.values()].map(({ sourceSet }) => sourceSet),
-    );
-    const shown = await this.scope.shows(sets.keys());
-    const levels = await levelsOf(ctx, [...this.sources, ...places.keys(), ...[...sets.values()].flat()]);
+    const sets = await this.scope.shownSources([...items, ...places.values()].map(({ sourceSet }) => sourceSet));
+    const levels = await levelsOf(ctx, new Set([...this.sources, ...places.keys(), ...[...sets.values()].flat()]));
     const levelOf = (place: string) => levels.get(place) ?? "customer";
     const cleared = new Set([...this.sources].map(levelOf));
 
     const kept: Item[] = [];
     for (const item of items) {
       const place = places.get(item.place);
-      if (!place || !shown(item.sourceSet)) continue;
+      if (!place || [item, place].some(({ sourceSet }) => sourceSet && !sets.has(sourceSet))) continue;
       const sources = [place.id, ...(sets.get(item.sourceSet ?? "") ?? []), ...(sets.get(place.sourceSet ?? "") ?? [])];
       const [raised, ...more] = sources.map(levelOf).filter((level) => !cleared.has(level));
       if (raised && (await this.#modelFor([...cleared, raised, ...more])).kind === "none") {
@@ -173,7 +164,9 @@ export class Turn {
         notes: JSON.stringify(this.notes),
       });
       if (!row) throw new TurnOver();
-      [this.row, this.#savedSources] = [row, 0];
+      // Until this commits, a new set may yet be lost.
+      if (count !== this.#savedSources) this.#savedSources = 0;
+      this.row = row;
       db.afterCommit(() => (this.#savedSources = count));
     });
   }

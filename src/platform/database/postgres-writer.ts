@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type pg from "pg";
 import type { Outcome, Statement } from "./engine.ts";
 import { send } from "./postgres-pipeline.ts";
@@ -40,6 +41,14 @@ export class Writer {
   async undo() {
     await this.write({ sql: "rollback to one", parameters: [] });
     this.#failure = undefined;
+  }
+
+  /** A write that the server refused makes it refuse the commit too. One that never left is known within a tick. */
+  async commit(sql: string) {
+    await setImmediate();
+    if (!this.#failure) return this.end(sql);
+    await this.end("rollback");
+    throw this.#failure;
   }
 
   async end(sql: string) {

@@ -4,8 +4,8 @@ import { conflict } from "../errors.ts";
 import type { Log } from "../log.ts";
 import { PostgresCompiler } from "./dialects.ts";
 import type { Engine } from "./engine.ts";
-import { postgresSnapshot } from "./postgres-snapshot.ts";
 import { batchedReader } from "./postgres-pipeline.ts";
+import { postgresSnapshot } from "./postgres-snapshot.ts";
 import { Writer } from "./postgres-writer.ts";
 
 const WRITER_LOCK = 4400;
@@ -41,10 +41,10 @@ export function openPostgres(url: string, log: Log, onForeignCommit: () => void)
     return writer;
   }
 
-  async function end(sql: string) {
+  function close(): Writer {
     const ending = open();
     writer = undefined;
-    await ending.end(sql);
+    return ending;
   }
 
   async function listen() {
@@ -71,8 +71,8 @@ export function openPostgres(url: string, log: Log, onForeignCommit: () => void)
       writer = new Writer(await writers.connect());
       await writer.write({ sql: `begin; select pg_advisory_xact_lock(${WRITER_LOCK})`, parameters: [] });
     },
-    commit: () => end(`notify earshot, '${node}'; commit`),
-    rollback: () => writer && end("rollback").catch(lost),
+    commit: () => close().commit(`notify earshot, '${node}'; commit`),
+    rollback: () => writer && close().end("rollback").catch(lost),
     snapshot: () => postgresSnapshot(settings),
     setSerial: (table, last) =>
       open().write({

@@ -1,5 +1,5 @@
-import { type Compilable, type CompiledQuery, type Expression, type RawBuilder, sql } from "kysely";
-import { type Database, isWrite } from "./database.ts";
+import { type Compilable, type CompiledQuery, type Expression, type RawBuilder, type Selectable, sql } from "kysely";
+import { type Database, isWrite, type Tables } from "./database.ts";
 
 class Slot {
   constructor(readonly name: string) {}
@@ -40,6 +40,20 @@ export function prepared<Values, Row>(
       return Array.isArray(value) ? plainJson(value) : value;
     });
     return (await db.run({ sql: query.sql, parameters, name, blind: query.blind }, query.writes)).rows as Row[];
+  };
+}
+
+/** A prepared insert of whole rows, which must all have the keys of the first. */
+export function insertion<Table extends keyof Tables>(table: Table) {
+  type Row = Selectable<Tables[Table]>;
+  let insert: ((db: Database, row: Row) => Promise<unknown>) | undefined;
+  return (db: Database, row: Row) => {
+    const columns = Object.keys(row) as (keyof Row & string)[];
+    insert ??= prepared<Row, never>(
+      (_, $) => sql`insert into ${sql.table(table)} (${sql.join(columns.map(sql.ref))})
+        values (${sql.join(columns.map((column) => $[column]))})`,
+    );
+    return insert(db, row);
   };
 }
 

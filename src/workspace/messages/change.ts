@@ -41,10 +41,10 @@ async function save(ctx: Context, message: StoredMessage) {
 export async function refreshMessage(ctx: Context, id: string) {
   const message = await storedMessage(ctx, id);
   if (message && !message.deleted) await messageUpdated.emit(ctx, { message: id }, toItsReaders(message));
+  return message;
 }
 
-export async function countReplies(ctx: Context, thread: string, change: number) {
-  const head = await storedMessage(ctx, thread);
+export async function countReplies(ctx: Context, head: StoredMessage | undefined, change: number) {
   if (head) await save(ctx, { ...head, replies: (head.replies ?? 0) + change });
 }
 
@@ -68,7 +68,7 @@ export async function deleteMessage(ctx: Context, message: StoredMessage) {
   await removeItems(ctx, [message.id]);
   await itemDeleted.emit(ctx, { item: message.id, cards: message.cards });
   await reviseNotices(ctx, message.id, null);
-  if (message.thread) await countReplies(ctx, message.thread, -1);
+  if (message.thread) await countReplies(ctx, await storedMessage(ctx, message.thread), -1);
 }
 
 export function react(

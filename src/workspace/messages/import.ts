@@ -85,7 +85,8 @@ export function importMessages(ctx: Context, conversation: string, batch: readon
       ];
     });
     await insert(db, { conversation, rows });
-    for (const [thread, count] of replies) if (!fresh.has(thread)) await countReplies(ctx, thread, count);
+    for (const [thread, count] of replies)
+      if (!fresh.has(thread)) await countReplies(ctx, await storedMessage(ctx, thread), count);
     if (!said.length) return 0;
 
     const items = said.flatMap(({ id, author, text, position }) =>

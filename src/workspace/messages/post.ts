@@ -10,7 +10,7 @@ import { indexItems } from "../search/passages.ts";
 import { countReplies, searchable } from "./change.ts";
 import { messageCreated, messagePosted, toItsReaders } from "./events.ts";
 import { mentionedIn } from "./mentions.ts";
-import type { Extras, StoredMessage } from "./message.ts";
+import { type Extras, type StoredMessage, storedMessage } from "./message.ts";
 
 export const LONGEST_MESSAGE = 40_000;
 export const MessageText = z
@@ -67,10 +67,11 @@ export function postMessage(ctx: Context, input: NewMessage): Promise<StoredMess
   return ctx.db.atomically(async () => {
     const wanted = input.position ?? Date.now() * 1000;
     // Asked together, these cost one round trip.
-    const [[advanced], mentioned, followers] = await Promise.all([
+    const [[advanced], mentioned, followers, head] = await Promise.all([
       advancePosition(ctx.db, { id: conversation, position: wanted, step: input.position ? 0 : 1 }),
       quiet ? [] : mentionedIn(ctx, author, text),
       quiet || thread ? [] : followersOf(ctx, conversation),
+      thread ? storedMessage(ctx, thread) : undefined,
     ]);
     const mirror = advanced?.mirror ?? undefined;
     if (mirror && input.typedHere) throw mirrored();
@@ -96,7 +97,7 @@ export function postMessage(ctx: Context, input: NewMessage): Promise<StoredMess
     });
     if (text) await indexItems(ctx, [searchable(message)]);
     await messageCreated.emit(ctx, { message: message.id, mirror }, toItsReaders(message));
-    if (thread) await countReplies(ctx, thread, +1);
+    await countReplies(ctx, head, +1);
     if (!quiet) await messagePosted.emit(ctx, { message, author, mentioned, followers, inDm: advanced?.kind === "dm" });
     return message;
   });

@@ -40,27 +40,30 @@ const excerpt = (text: string) => (text.length > EXCERPT_LENGTH ? `${text.slice(
 export function notify(ctx: Context, recipients: readonly string[], notice: Notice): Promise<void> {
   return ctx.db.atomically(async () => {
     const others = [...new Set(recipients)].filter((id) => id !== notice.actor);
-    const people = await readersAmong(ctx, others, notice.place ? [notice.place] : []);
+    const [people, mailServer] = await Promise.all([
+      readersAmong(ctx, others, notice.place ? [notice.place] : []),
+      mailServerOf(ctx),
+    ]);
     if (!people.length) return;
     const id = newId("notice");
-    const owesEmail = Number((await mailServerOf(ctx)) !== undefined);
+    const owesEmail = Number(mailServer !== undefined);
     await insert(ctx.db, { ...notice, text: excerpt(notice.text), id, people, at: Date.now(), owesEmail });
     await notificationsChanged.emit(ctx, { created: id }, { people });
   });
 }
 
+const withdraw = prepared((db, $: Slots<{ subject: string }>) =>
+  db.deleteFrom("notifications").where("subject", "=", $.subject).returning(["person", "place"]),
+);
+const reword = prepared((db, $: Slots<{ subject: string; text: string }>) =>
+  db.updateTable("notifications").set({ text: $.text }).where("subject", "=", $.subject).returning(["person", "place"]),
+);
+
 /** Follows a change to what was announced: new text, or null if it is gone. */
 export function reviseNotices(ctx: Context, subject: string, text: string | null): Promise<void> {
   const { db } = ctx;
   return db.atomically(async () => {
-    const rows = await (text === null
-      ? db.deleteFrom("notifications").where("subject", "=", subject).returning(["person", "place"])
-      : db
-          .updateTable("notifications")
-          .set({ text: excerpt(text) })
-          .where("subject", "=", subject)
-          .returning(["person", "place"])
-    ).execute();
+    const rows = await (text === null ? withdraw(db, { subject }) : reword(db, { subject, text: excerpt(text) }));
     if (rows[0])
       await notificationsChanged.emit(
         ctx,
