@@ -6,7 +6,12 @@ import { guestsKnowing } from "./directory.ts";
  * What someone may read or do has changed: in `place`, or anywhere for `people`. Clients that hear it load
  * again what they show, since any answer may have turned into a placeholder or back.
  */
-export const accessChanged = event("access.changed").of<{ place?: string; people?: readonly string[] }>();
+export const accessChanged = event("access.changed").of<{
+  place?: string;
+  people?: readonly string[];
+  /** They have only lost a session or a token, and may read all that they could. */
+  signedOut?: true;
+}>();
 
 export const levelChanged = event("level.changed").of<{ place: string }>();
 

@@ -1,7 +1,8 @@
 import type { InferResult } from "kysely";
+import { sql } from "kysely";
 import type { Context } from "../platform/context.ts";
 import { containing } from "../platform/database/containing.ts";
-import { itemsOf } from "../platform/database/prepared.ts";
+import { itemsOf, prepared, type Rows, rowsOf, type Slots } from "../platform/database/prepared.ts";
 import { type ByHandle, pageOf } from "../platform/pages.ts";
 import { audit } from "./audit/log.ts";
 import { accessChanged } from "./changes.ts";
@@ -34,7 +35,23 @@ interface GrantChange {
   by: string | null;
 }
 
-const ROWS_PER_INSERT = 1000;
+type From = { place: string; origin: Origin };
+
+const withdraw = prepared((db, $: Slots<From & { principals: readonly string[] }>) =>
+  db
+    .deleteFrom("grants")
+    .where("place", "=", $.place)
+    .where("origin", "=", $.origin)
+    .where("principal", "in", itemsOf($.principals)),
+);
+const insert = prepared(
+  (db, $: Slots<From & { rows: Rows }>) => sql`
+    insert into grants (place, origin, principal, role, expires_at)
+    select ${$.place}, ${$.origin}, value ->> 0, cast(value ->> 1 as integer), cast(value ->> 2 as bigint) from ${rowsOf(db, $.rows)}`,
+);
+const markShared = prepared((db, $: Slots<{ place: string }>) =>
+  db.updateTable("places").set({ shared: 1 }).where("id", "=", $.place).where("parent", "is not", null),
+);
 
 /** The one way to change who reads a place. It writes, audits and announces only what differs. */
 export function changeGrants(ctx: Context, place: string, change: GrantChange): Promise<void> {
@@ -45,7 +62,7 @@ export function changeGrants(ctx: Context, place: string, change: GrantChange): 
     const wanted = new Map(
       add.map(({ principal, role, expiresAt = null }) => [
         principal,
-        { place, principal, origin, role: ROLES.indexOf(role), expires_at: expiresAt },
+        { principal, role: ROLES.indexOf(role), expires_at: expiresAt },
       ]),
     );
     let existing = db.selectFrom("grants").selectAll().where("place", "=", place).where("origin", "=", origin);
@@ -61,20 +78,13 @@ export function changeGrants(ctx: Context, place: string, change: GrantChange): 
 
     const granted = written.map(({ principal }) => principal);
     const formerReaders = removed.length ? await readersAmong(ctx, await peopleIn(ctx, removed), [place]) : null;
-    const replaced = itemsOf([...removed, ...granted]);
-    await db
-      .deleteFrom("grants")
-      .where("place", "=", place)
-      .where("origin", "=", origin)
-      .where("principal", "in", replaced)
-      .execute();
-    for (let from = 0; from < written.length; from += ROWS_PER_INSERT) {
-      await db
-        .insertInto("grants")
-        .values(written.slice(from, from + ROWS_PER_INSERT))
-        .execute();
-    }
-    await db.updateTable("places").set({ shared: 1 }).where("id", "=", place).where("parent", "is not", null).execute();
+    await withdraw(db, { place, origin, principals: [...removed, ...granted] });
+    await insert(db, {
+      place,
+      origin,
+      rows: written.map(({ principal, role, expires_at }) => [principal, role, expires_at]),
+    });
+    await markShared(db, { place });
 
     const handleOf = await handlesOf(ctx, [...current.values(), ...written], "principal");
     const roles = written.map(({ principal, role }) => ({ handle: handleOf(principal), role: roleAt(role) }));

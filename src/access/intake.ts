@@ -5,24 +5,27 @@ import { isMember, type Principal, peopleIn } from "./principals.ts";
 import { readersAmong } from "./readers.ts";
 import { scopeOfGroup, scopeOfTurn } from "./scope.ts";
 
-/**
- * What a listening turn may read: its channel, the requests filed from there, and the summaries that both the
- * channel and the team can read. Nothing at level `customer` is ever shared this way.
- */
-export async function scopeOfListener(
-  ctx: Context,
-  listener: { asker: string; agent: string; conversation: string; team: string },
-) {
-  const turn = scopeOfTurn(ctx, listener);
-  const [channel] = await turn.find([listener.conversation]);
+type Listener = { asker: string; agent: string; conversation: string; team: string };
+
+/** Gives the channel and the team's people, if the agent may listen there for them. */
+export async function needToListen(ctx: Context, listener: Listener) {
+  const [channel] = await scopeOfTurn(ctx, listener).find([listener.conversation]);
   if (!channel) throw forbidden("The agent, and whoever lets it listen, must both be in this channel.");
   if (channel.level === "customer") throw forbidden("No agent listens in a channel that holds customer data.");
   if (channel.outsiders) throw forbidden("No agent listens in a channel that is shared with another organisation.");
   const [member, ...others] = await peopleIn(ctx, [listener.team]);
   if (!member) throw forbidden("That team has no members to read the requests.");
+  return { channel, team: [member, ...others] as const };
+}
 
+/**
+ * What a listening turn may read: its channel, the requests filed from there, and the summaries that both the
+ * channel and the team can read. Nothing at level `customer` is ever shared this way.
+ */
+export async function scopeOfListener(ctx: Context, listener: Listener) {
+  const [turn, { channel, team }] = [scopeOfTurn(ctx, listener), await needToListen(ctx, listener)];
   const summaries = (await turn.list(["summary"])).filter(({ level }) => level !== "customer").map(({ id }) => id);
-  const shared = await scopeOfGroup(ctx, [member, ...others]).covers(summaries);
+  const shared = await scopeOfGroup(ctx, team).covers(summaries);
   return { channel, scope: turn.only([channel.id, ...shared]) };
 }
 

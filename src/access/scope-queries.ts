@@ -75,6 +75,11 @@ export const idsAmong = inScope<{ ids: Ids }, { id: string }>(($) => ({
   where: sql`x.id in ${itemsOf($.ids)}`,
 }));
 
+export const namesAmong = inScope<{ ids: Ids }, Pick<PlaceRow, "id" | "kind" | "name" | "source_set">>(($) => ({
+  select: sql`x.id, x.kind, x.name, x.source_set`,
+  where: sql`x.id in ${itemsOf($.ids)}`,
+}));
+
 export const placeCalled = inScope<{ id: string }, PlaceRow>(($) => ({ select: whole($), where: sql`x.id = ${$.id}` }));
 
 export const placesAmong = inScope<{ ids: Ids }, PlaceRow>(($) => ({

@@ -58,6 +58,12 @@ class Scope {
     );
   }
 
+  /** Like `find`, at a fraction of the cost for hundreds, where no role is needed. */
+  async names(ids: Iterable<string>): Promise<Pick<Place, "id" | "kind" | "name">[]> {
+    const rows = await queries.namesAmong(this.ctx.db, this.#with({ ids: [...new Set(ids)] }));
+    return (await this.#visible(rows)).map(({ id, kind, name }) => ({ id, kind, name }));
+  }
+
   /** Whatever their case. Only public channels have unique names, so there may be several. */
   async named(name: string, kinds: readonly PlaceKind[]): Promise<Place[]> {
     const rows = await queries.placesNamed(this.ctx.db, this.#with({ name }));
@@ -159,7 +165,9 @@ class Scope {
     return ids;
   }
 
-  async #admit(rows: queries.PlaceRow[]): Promise<Place[]> {
+  #admit = async (rows: queries.PlaceRow[]) => (await this.#visible(rows)).map(toPlace);
+
+  async #visible<Row extends Pick<queries.PlaceRow, "id" | "source_set">>(rows: Row[]): Promise<Row[]> {
     // 2 equivalent mutants: each test only spares work that would keep every row.
     if (this.narrowings.length) {
       const kept = new Set(await this.#narrow(rows.map(({ id }) => id)));
@@ -169,7 +177,7 @@ class Scope {
       const shown = await this.shows(rows.map((row) => row.source_set));
       rows = rows.filter((row) => shown(row.source_set));
     }
-    return rows.map(toPlace);
+    return rows;
   }
 }
 

@@ -94,6 +94,7 @@ export const accessTables: Migration = {
     ) ${clustered};
     create index grants_by_principal on grants (${byPrincipal});
     create table source_sets (id text not null, place text not null, primary key (id, place)) ${clustered};
+    create index source_sets_by_place on source_sets (place);
     create table audit (
       seq ${engine === "sqlite" ? "integer" : "bigint"} primary key,
       turn text, asker text, changed text, entry text not null, hash text not null

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { APP, acmeOnSlack } from "../../test/support/slack.ts";
+import { changeStanding, principalWithHandle } from "../access/principals.ts";
+import { revokeTokens } from "../workspace/people/tokens.ts";
 
 const texts = async (person, where, more = {}) => (await person.history(where, more)).map(({ text }) => text);
 const reads = async (person, conversation) => (await person.attempt("messages.list", { conversation })).ok;
@@ -68,6 +70,19 @@ test("Slack does not lift a suspension that an owner made", async () => {
     await settled();
   }
   expect((await peopleOf(founder)).cfo.suspended).toBe(true);
+});
+
+test("a change of someone's standing has every channel looked at again, and the end of their token does not", async () => {
+  const { ctx, settled } = await acmeOnSlack();
+  const { id } = await principalWithHandle(ctx, "cfo");
+  async function jobsAfter(change) {
+    await settled();
+    const jobs = ctx.db.selectFrom("jobs").select("name").where("name", "like", "slack.re%").orderBy("name");
+    return ctx.db.atomically(async () => [await change(), ...(await jobs.execute()).map(({ name }) => name)]);
+  }
+  expect(await jobsAfter(() => revokeTokens(ctx, id))).toEqual([true]);
+  const [, ...started] = await jobsAfter(() => changeStanding(ctx, id, { role: "guest" }, null));
+  expect(started).toEqual(["slack.regrant", "slack.review"]);
 });
 
 test("a channel's readers are Slack's, and follow joins, leaves and a turn to private", async () => {

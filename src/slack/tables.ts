@@ -84,6 +84,7 @@ export const slackTables: Migration = {
       unique (message, conversation, view)
     );
     create index slack_posts_by_conversation on slack_posts (conversation, pending);
+    create index slack_posts_by_sources on slack_posts (source_set) where source_set is not null;
     create table slack_parts (
       post text not null references slack_posts, number integer not null, ts text not null, digest text not null,
       primary key (post, number)

@@ -26,11 +26,11 @@ export async function storeAudience({ db }: Store, audience?: readonly string[])
 }
 
 /** Stored audiences, by hash. One that is lost or was changed is not among them. */
-async function load({ db }: Store, hashes: readonly string[]): Promise<Map<string, string>> {
+async function load({ db }: Store, hashes: readonly string[]): Promise<Map<string, string[]>> {
   // 1 equivalent mutant: no hashes find nothing.
   if (!hashes.length) return new Map();
   const rows = await db.selectFrom("audit_audiences").select("handles").where("hash", "in", itemsOf(hashes)).execute();
-  return new Map(rows.map(({ handles }) => [sha256(handles), handles]));
+  return new Map(rows.map(({ handles }) => [sha256(handles), handles.split(",")]));
 }
 
 const hashesIn = (entries: readonly StoredEntry[]) => [
@@ -44,7 +44,7 @@ export async function audiencesOf(ctx: Store, entries: readonly StoredEntry[]) {
     if (typeof audience !== "string") return [...audience];
     const handles = stored.get(audience);
     if (!handles) throw new Error(`The audience of audit entry ${seq} was changed or removed`);
-    return handles.split(",");
+    return handles;
   };
 }
 

@@ -66,7 +66,7 @@ export const exposure = operation({
     const { needs, after, atTheTime } = await (turn ? ofTurn(ctx, turn) : ofPlace(ctx, place));
     const changes = await changesTo(ctx, needs, after);
     return {
-      needs: needs.map(await mentionsFor(ctx, scope, needs)),
+      needs: needs.map(await mentionsFor(scope, needs)),
       atTheTime,
       now: await readersOfAll(ctx, needs),
       changes: await presentEntries(ctx, me, changes.slice(0, MOST_CHANGES)),

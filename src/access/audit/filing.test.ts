@@ -59,11 +59,18 @@ test("a look-up gives just the entries that have a key of each list, in any numb
   expect((await found({ keys: [["a"]] }, 501)).flat()).toEqual([501, 500, 2, 1]);
   expect(await found({ keys: [["b"]] }, 102 * BLOCK)).toEqual(blocks.map((block) => [block * BLOCK + 3]).reverse());
   expect(await found({ action: "x." })).toEqual([[1]]);
-  for (const wanted of [{ action: "z" }, { keys: [["a"], ["z"]] }, { keys: [["a"], ["b"]] }, { from: 500 }])
+  for (const wanted of [{ action: "z" }, { keys: [["a"], ["z"]] }, { from: 500 }])
     expect(await found(wanted)).toEqual([]);
   expect(await found({ keys: [["b"]], from: 2, until: 3 }, 9 * BLOCK)).toEqual([[1003], [503]]);
+  expect((await found({ keys: [["a"], ["b"]] })).flat()).toEqual([]);
   // What cannot be looked up leaves every entry to be read.
   expect((await found({ keys: [["b", "é"]] })).flat()).toHaveLength(BLOCK);
+});
+
+test("an entry that is not filed yet is found by text that JSON would escape", async () => {
+  const { ctx, call, admin } = await office();
+  await audit(ctx, { action: 'say"so' });
+  expect((await call(admin, "audit.list", { action: 'say"s' })).entries).toHaveLength(1);
 });
 
 test("each filed block is checked against its entries", async () => {
@@ -75,7 +82,7 @@ test("each filed block is checked against its entries", async () => {
   expect([await isFiledTruly(ctx, rows, BLOCK), await isFiledTruly(ctx, rows, 2 * BLOCK)]).toEqual([true, false]);
 });
 
-test("a search reads only the filed entries that the index gives, and all that are not filed yet", async () => {
+test("a search reads only the filed entries that the index gives, and the likely ones that are not filed yet", async () => {
   const { ctx, place, call, admin, ann, helper } = await office();
   const room = await place("private", "room");
   const marked = { action: "team.changed", by: ann.id, agent: helper.id, place: room, withheld: [room] };
@@ -84,7 +91,7 @@ test("a search reads only the filed entries that the index gives, and all that a
     ...{ 600: { ...marked, action: "grants.changed" }, 1002: marked },
   });
   await file(ctx);
-  const others = ctx.db.updateTable("audit").where("seq", "<=", 1000).where("seq", "not in", [2, 600]);
+  const others = ctx.db.updateTable("audit").where("seq", "not in", [2, 600, 1002]);
   await others.set({ entry: "unreadable" }).execute();
 
   const found = async (filter) => (await call(admin, "audit.list", filter)).entries.map(({ at }) => Date.parse(at));

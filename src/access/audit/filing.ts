@@ -1,6 +1,7 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import type { Context } from "../../platform/context.ts";
-import { prepared, type Rows, rowsOf, type Slots } from "../../platform/database/prepared.ts";
+import { byEngine } from "../../platform/database/dialects.ts";
+import { itemsOf, prepared, type Rows, rowsOf, type Slots } from "../../platform/database/prepared.ts";
 import { job } from "../../platform/jobs.ts";
 import { isKey, keyOfAction, keysOf, type StoredEntry, toEntry } from "./entries.ts";
 
@@ -95,16 +96,14 @@ const blocksOfTime = prepared((db, $: Slots<{ below: number; from: number; until
     .limit(sql.lit(BLOCKS_AT_ONCE)),
 );
 
-// Not a join, which PostgreSQL might do by reading every key of a block.
+/** Given a join, PostgreSQL might read every key of a block. */
+const among = (list: RawBuilder<unknown>) => byEngine({ sqlite: sql`in ${list}`, postgres: sql`= any(array${list})` });
+
 const filedUnder = prepared(
-  (_, $: Slots<{ blocks: readonly number[]; keys: readonly string[] }>) => sql<{
-    block: number;
-    positions: string | null;
-  }>`
-    select cast(b.value as integer) as block, (
-      select string_agg((select positions from audit_keys where block = cast(b.value as integer) and key = k.value), ',')
-      from json_each(${$.keys}) k) as positions
-    from json_each(${$.blocks}) b`,
+  (_, $: Slots<{ blocks: readonly number[]; keys: readonly string[] }>) => sql<{ block: number; positions: string }>`
+    select block, string_agg(positions, ',') as positions from audit_keys
+    where block ${among(sql`(select cast(value as integer) from json_each(${$.blocks}))`)} and key ${among(itemsOf($.keys))}
+    group by block order by block desc`,
 );
 
 /** The numbers of the filed entries that may be wanted, newest first, a block at a time. */
@@ -118,18 +117,17 @@ export async function* lookUp({ db }: Store, wanted: Wanted, upTo: number) {
       lists.push([...actions].filter((each) => each.startsWith(action)).map(keyOfAction));
     }
 
-    const left = new Map(summaries.map(({ block }) => [block, EVERY_POSITION]));
+    let left = new Map(summaries.map(({ block }) => [block, EVERY_POSITION]));
     // A list with an odd key is not looked up. That only leaves more entries to read.
-    for (const keys of lists.filter((keys) => keys.every(isKey)))
-      for (const { block, positions } of await filedUnder(db, { blocks: [...left.keys()], keys })) {
-        const before = left.get(block);
-        const both = positions
-          ?.split(",")
+    for (const keys of lists.filter((keys) => keys.every(isKey))) {
+      const rows = await filedUnder(db, { blocks: [...left.keys()], keys });
+      const stillLeft = ({ block, positions }: (typeof rows)[number]) =>
+        positions
+          .split(",")
           .map(Number)
-          .filter((position) => before?.has(position));
-        if (both?.length) left.set(block, new Set(both));
-        else left.delete(block);
-      }
+          .filter((position) => left.get(block)?.has(position));
+      left = new Map(rows.map((row) => [row.block, new Set(stillLeft(row))]));
+    }
 
     for (const [block, positions] of left)
       yield Array.from(positions, (position) => block * BLOCK + position + 1)

@@ -29,7 +29,7 @@ export const ShownEntry = z.object({
 /** A turn's entries must have come through `searchAudit`. */
 export async function presentEntries(ctx: Context, me: Person, entries: readonly StoredEntry[]) {
   const scope = scopeOf(ctx, me.id);
-  const mention = await mentionsFor(ctx, scope, entries.flatMap(placesIn));
+  const mention = await mentionsFor(scope, entries.flatMap(placesIn));
   const shown = await scope.shows(entries.map(({ wrote }) => wrote?.sourceSet));
   const handleOf = await handlesOf(ctx, entries, "by", "agent", "asker");
   const audienceOf = await audiencesOf(ctx, entries);

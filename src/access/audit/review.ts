@@ -54,9 +54,9 @@ const grantsOn = prepared(
  * At least a page of the places after `after`, and one more, if there are so many. Those that the viewer reads come
  * first, by kind and name. The rest go by id, so the order says nothing of a hidden name.
  */
-async function placesAfter(ctx: Context, scope: Scope, keys: readonly string[], after: string) {
+async function placesAfter(scope: Scope, keys: readonly string[], after: string) {
   async function mentioned(some: readonly string[]) {
-    const mention = await mentionsFor(ctx, scope, some.map(idIn));
+    const mention = await mentionsFor(scope, some.map(idIn));
     return some.map((key) => ({ key, place: mention(idIn(key)) }));
   }
 
@@ -106,7 +106,7 @@ export const reviewAccess = operation({
     const principal = await accessPrincipal(ctx, me, handle, ["person", "team", "agent"]);
     const whose = { id: principal.id, now: Date.now() };
     const keys = [...new Set((await sortKeys(ctx.db, whose))[0]?.keys?.split("\n"))];
-    const found = await placesAfter(ctx, scope, keys, after);
+    const found = await placesAfter(scope, keys, after);
     const page = found.slice(0, PAGE);
     const grants = await grantsOn(ctx.db, { ...whose, places: page.map(({ place }) => place.id) });
 

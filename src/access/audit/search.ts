@@ -32,14 +32,17 @@ interface Range {
   asker?: string;
   before?: number;
   after?: number;
+  /** Its text holds one word from each list. */
+  words?: string[][];
 }
 
 /** The log as it is stored, newest first, a batch at a time. It is not yet fit for any viewer. */
-export async function* storedEntries({ db }: Context, { turn, asker, before, after }: Range) {
+export async function* storedEntries({ db }: Context, { turn, asker, before, after, words = [] }: Range) {
   let query = db.selectFrom("audit").select(["seq", "entry"]).orderBy("seq", "desc").limit(BATCH);
   if (turn) query = query.where("turn", "=", turn);
   if (asker) query = query.where("asker", "=", asker);
   if (after) query = query.where("seq", ">", after);
+  for (const list of words) query = query.where((row) => row.or(list.map((word) => row("entry", "like", `%${word}%`))));
   for (;;) {
     const rows = await (before === undefined ? query : query.where("seq", "<", before)).execute();
     yield rows.map(toEntry);
@@ -49,6 +52,9 @@ export async function* storedEntries({ db }: Context, { turn, asker, before, aft
   }
 }
 
+/** It stands unchanged in JSON. */
+const isPlain = (word: string) => /^[\w.-]+$/.test(word);
+
 const numbered = prepared(
   (_, $: Slots<{ numbers: readonly number[] }>) => sql<{ seq: number; entry: string }>`
     select seq, entry from audit where seq in (select cast(value as bigint) from json_each(${$.numbers})) order by seq desc`,
@@ -57,7 +63,8 @@ const numbered = prepared(
 /** Like `storedEntries`, but it passes over most of those that are not wanted. */
 async function* likelyEntries(ctx: Context, wanted: Wanted, before = Number.MAX_SAFE_INTEGER) {
   const filed = await filedUpTo(ctx);
-  yield* storedEntries(ctx, { before, after: filed });
+  const words = [...wanted.keys, [wanted.action ?? ""]].filter((list) => list.every(isPlain));
+  yield* storedEntries(ctx, { before, after: filed, words });
 
   // 3 equivalent mutants: where one batch ends changes no answer.
   const found: number[] = [];

@@ -20,7 +20,7 @@ export const Step = z.object({
  */
 export async function stepsOfTurn(ctx: Context, scope: Scope, turn: string): Promise<z.infer<typeof Step>[]> {
   const calls = (await firstOf(storedEntries(ctx, { turn }))).filter(({ action }) => action.startsWith("tool."));
-  const mention = await mentionsFor(ctx, scope, calls.flatMap(placesIn));
+  const mention = await mentionsFor(scope, calls.flatMap(placesIn));
   const shown = await scope.shows(calls.map(({ wrote }) => wrote?.sourceSet));
   return calls.reverse().map(({ at, action, detail, read, asker, wrote }) => ({
     at: iso(at),

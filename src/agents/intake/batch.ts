@@ -1,6 +1,7 @@
 import { audit } from "../../access/audit/log.ts";
 import { audienceToRecord } from "../../access/audit/recorded-audience.ts";
-import { scopeOfListener } from "../../access/intake.ts";
+import { firstInScope } from "../../access/browse.ts";
+import { needToListen, scopeOfListener } from "../../access/intake.ts";
 import type { Place } from "../../access/places.ts";
 import { principalById } from "../../access/principals.ts";
 import { levelsOf, loadSources, saveSources, sourcesIn } from "../../access/sources.ts";
@@ -10,7 +11,7 @@ import { forbidden } from "../../platform/errors.ts";
 import { pagesOf } from "../../workspace/code/indexing.ts";
 import { repositoriesIn } from "../../workspace/code/repositories.ts";
 import { type StoredMessage, selectMessages, toMessage } from "../../workspace/messages/message.ts";
-import { addAskers, createRequest, OPEN, requestsAt } from "../../workspace/requests/requests.ts";
+import { addAskers, createRequest, OPEN } from "../../workspace/requests/requests.ts";
 import { today } from "../budgets/accounts.ts";
 import { agentById, isWorking } from "../definitions/agents.ts";
 import { chooseModel } from "../models/choose.ts";
@@ -50,10 +51,16 @@ async function gather(ctx: Context, listener: Listener, ids: readonly string[]) 
     .orderBy("m.position")
     .execute();
   const repositories = (await cleared(await repositoriesIn(ctx, scope, ["summary"]))).slice(0, MOST_SUMMARIES);
-  const filed = await requestsAt(ctx, await scope.inside(channel.id));
-  const requests = await cleared(
-    filed.filter(({ state, team }) => OPEN.includes(state) && team === listener.team).slice(0, MOST_REQUESTS),
-  );
+  const open = ctx.db
+    .selectFrom("places as x")
+    .innerJoin("requests as r", "r.id", "x.id")
+    .select("r.id")
+    .where("x.parent", "=", channel.id)
+    .where("team", "=", listener.team)
+    .where("state", "in", OPEN)
+    .orderBy("updated_at", "desc");
+  const filed = await firstInScope(scope, open, MOST_REQUESTS);
+  const requests = await cleared(filed.map((place) => ({ id: place.id, title: place.name, place })));
   return { agent, channel, choice, messages: rows.map(toMessage), repositories, requests };
 }
 
@@ -115,7 +122,7 @@ export async function hearBatch(ctx: Context, listener: Listener, ids: readonly 
       if (taken.numDeletedRows) throw forbidden("The channel changed while it was being read.");
       return; // it was switched off meanwhile, or another node has filed these
     }
-    await scopeOfListener(ctx, listener);
+    await needToListen(ctx, listener);
     const left = new Set<StoredMessage | undefined>(messages);
     for (const { existing, title, repository, ...group } of groups) {
       const linked = group.messages

@@ -19,6 +19,10 @@ const inChannel = prepared((db, $: Slots<{ conversation: string }>) =>
 export const listenerIn = async ({ db }: Context, conversation: string): Promise<Listener | undefined> =>
   (await inChannel(db, { conversation }))[0];
 
+const letGo = prepared((db, $: Slots<{ listener: string; before: number }>) =>
+  db.deleteFrom("unheard").where("listener", "=", $.listener).where("at", "<", $.before),
+);
+
 const waitingFor = ({ db }: Context, { id }: Listener) =>
   db.selectFrom("unheard").where("listener", "=", id).orderBy("at");
 
@@ -31,6 +35,7 @@ async function due(ctx: Context, listener: Listener, everything: boolean): Promi
   const rows = await waitingFor(ctx, listener)
     .innerJoin("messages", "id", "message")
     .select("id")
+    .where("at", ">=", Date.now() - PATIENCE_MS)
     .$if(!everything, (query) => query.where((row) => row("at", "<=", young).or("text", "not like", "%?")))
     .limit(MOST_MESSAGES)
     .execute();
@@ -45,11 +50,6 @@ export async function hear(
   everything = false,
 ): Promise<string | null> {
   const { db } = ctx;
-  await db
-    .deleteFrom("unheard")
-    .where("listener", "=", listener.id)
-    .where("at", "<", Date.now() - PATIENCE_MS)
-    .execute();
   let problem: string | null = null;
   try {
     for (let ids = await due(ctx, listener, everything); ids.length; ids = await due(ctx, listener, everything)) {
@@ -61,6 +61,7 @@ export async function hear(
     problem = error.message;
   }
   await db.atomically(async () => {
+    await letGo(db, { listener: listener.id, before: Date.now() - PATIENCE_MS });
     if (await waitingFor(ctx, listener).select("at").limit(1).executeTakeFirst()) await schedule(ctx, listener);
     if (problem === listener.problem) return;
     await db.updateTable("listeners").set({ problem }).where("id", "=", listener.id).execute();

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { audit } from "../../access/audit/log.ts";
 import { accessPrincipal } from "../../access/directory.ts";
-import { scopeOfListener } from "../../access/intake.ts";
+import { needToListen } from "../../access/intake.ts";
 import { type Call, operation } from "../../access/operation.ts";
 import { needToManage } from "../../access/ownership.ts";
 import { handlesOf, principalById } from "../../access/principals.ts";
@@ -81,7 +81,7 @@ const start = operation({
       daily_cents: Math.round(input.dailyUsd * 100),
       problem: null,
     };
-    await scopeOfListener(ctx, listener);
+    await needToListen(ctx, listener);
     if (before && !same) await stopListening(ctx, before);
     await ctx.db
       .insertInto("listeners")

@@ -63,13 +63,10 @@ export async function forget(ctx: Context, facts: readonly Fact[], by: string | 
 }
 
 const drawnFrom = (db: Database, places: readonly string[]) =>
-  selectFacts(db).where(({ exists, selectFrom }) =>
-    exists(
-      selectFrom("source_sets as s")
-        .select("s.id")
-        .whereRef("s.id", "=", "facts.source_set")
-        .where("s.place", "in", itemsOf(places)),
-    ),
+  selectFacts(db).where(
+    "source_set",
+    "in",
+    db.selectFrom("source_sets").select("id").where("place", "in", itemsOf(places)),
   );
 
 export const forgetWithItem = itemDeleted.on(async (ctx, { item }) => {

@@ -29,6 +29,7 @@ export const memoryTables: Migration = {
       source_set text not null, text text not null, at bigint not null
     );
     create index facts_by_sources on facts (source_set);
+    create index facts_by_asker on facts (asker);
     create table fact_items (fact text not null, item text not null, primary key (fact, item));
     create index fact_items_by_item on fact_items (item);`,
 };

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { accessChanged } from "../../access/changes.ts";
 import type { Context } from "../../platform/context.ts";
 import { itemsOf, prepared, type Slots } from "../../platform/database/prepared.ts";
@@ -52,23 +53,29 @@ async function reviewChannel(ctx: Context, conversation: string) {
     await ctx.db.updateTable("slack_posts").set({ audience }).where("id", "in", itemsOf(stillFit)).execute();
 }
 
+/** The channels with a post that is in this place, or drew on it or on something inside it. */
+const touchedBy = prepared(
+  (_, $: Slots<{ place: string }>) => sql<{ conversation: string }>`
+    select conversation from slack_posts where conversation = ${$.place}
+    union select post.conversation
+    from (select id from places where id = ${$.place} or parent = ${$.place}) x cross join source_sets s cross join slack_posts post
+    where s.place = x.id and post.source_set = s.id`,
+);
+
 /** Finds the posts that must become placeholders, or can come back, after a change to one place or to any. */
 export const review = job<string | null>({
   name: "slack.review",
   attempts: 12,
   async run(ctx, place) {
     const { db } = ctx;
-    let affected = db.selectFrom("slack_posts as post").select("post.conversation").distinct();
-    if (place) {
-      const drawsOnIt = db
-        .selectFrom("source_sets as s")
-        .innerJoin("places as x", "x.id", "s.place")
-        .select("s.id")
-        .where("s.id", "in", db.selectFrom("slack_posts").select("source_set").$castTo<{ id: string }>())
-        .where((x) => x("x.id", "=", place).or("x.parent", "=", place));
-      affected = affected.where((post) => post("post.conversation", "=", place).or("post.source_set", "in", drawsOnIt));
-    }
-    for (const { conversation } of await affected.execute()) await reviewChannel(ctx, conversation);
+    const withPosts = db
+      .selectFrom("slack_channels as c")
+      .select("conversation")
+      .where(({ exists, selectFrom }) =>
+        exists(selectFrom("slack_posts as post").select("id").whereRef("post.conversation", "=", "c.conversation")),
+      );
+    const affected = place ? await touchedBy(db, { place }) : await withPosts.execute();
+    for (const { conversation } of affected) await reviewChannel(ctx, conversation);
   },
 });
 
@@ -84,8 +91,8 @@ export const regrant = job({
   },
 });
 
-export const reviewOnAccessChange = accessChanged.on(async (ctx, { place, people }) => {
-  if (!(await installation.get(ctx))) return;
+export const reviewOnAccessChange = accessChanged.on(async (ctx, { place, people, signedOut }) => {
+  if (signedOut || !(await installation.get(ctx))) return;
   if (people) await regrant.enqueue(ctx, null, { key: "all" });
   await (place ? review.enqueue(ctx, place, { key: place }) : reviewAll(ctx));
 });

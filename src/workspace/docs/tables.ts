@@ -28,9 +28,11 @@ export const docTables: Migration = {
     );
     create index docs_by_path on docs (path) where path is not null;
     create index docs_by_time on docs (updated_at, id);
+    create index docs_by_editor on docs (updated_by) where updated_by is not null;
     create table doc_versions (
       doc text not null references docs, version integer not null, at bigint not null, author text,
       title text not null, text text not null,
       primary key (doc, version)
-    );`,
+    );
+    create index doc_versions_by_author on doc_versions (author) where author is not null;`,
 };

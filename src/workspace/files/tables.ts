@@ -30,6 +30,7 @@ export const fileTables: Migration = {
       about text not null, uploader text, at bigint not null, message text
     );
     create index files_by_time on files (at, id);
+    create index files_by_uploader on files (uploader);
     create table file_chunks (
       content text not null, kind text not null, seq integer not null,
       bytes ${engine === "sqlite" ? "blob" : "bytea"} not null,

@@ -38,6 +38,7 @@ export const notificationTables: Migration = {
     create index notifications_by_person on notifications (person, seq);
     create index notifications_unread on notifications (person, place) where read = 0;
     create index notifications_by_subject on notifications (subject);
+    create index notifications_by_actor on notifications (actor) where actor is not null;
     create index notifications_owing_email on notifications (person) where owes_email = 1;
     create table notification_preferences (person text primary key references principals, preferences text not null);
     create table conversation_alerts (

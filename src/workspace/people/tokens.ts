@@ -26,7 +26,7 @@ export async function revokeTokens(ctx: Context, person: string, only?: string):
   const theirs = ctx.db.deleteFrom("api_tokens").where("person", "=", person).returning("id");
   const revoked = await (only ? theirs.where("id", "=", only) : theirs).execute();
   for (const { id } of revoked) await audit(ctx, { action: "token.revoked", by: person, detail: { token: id } });
-  if (revoked.length) await accessChanged.emit(ctx, { people: [person] }, { people: [person] });
+  if (revoked.length) await accessChanged.emit(ctx, { people: [person], signedOut: true }, { people: [person] });
   return revoked.length > 0;
 }
 

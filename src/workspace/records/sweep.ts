@@ -1,13 +1,15 @@
 import { setImmediate } from "node:timers/promises";
+import { sql } from "kysely";
 import { changePlace } from "../../access/places.ts";
 import type { Context } from "../../platform/context.ts";
+import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { deleteFile } from "../files/files.ts";
 import { kindOfCard } from "../messages/cards.ts";
 import { type StoredMessage, storedMessage } from "../messages/message.ts";
 
-const PAGE = 500;
+const PAGE = 200;
 /** Other writers wait for one batch at most. */
-const LONGEST_BATCH_MS = 25;
+const LONGEST_BATCH_MS = 4;
 
 export interface Sweep {
   ctx: Context;
@@ -30,6 +32,15 @@ export async function inBatches<Row>(
   }
 }
 
+const messagesAfter = prepared((db, $: Slots<{ after: string }>) =>
+  db
+    .selectFrom("messages")
+    .select(["id", "position", "author", "deleted", "extras"])
+    .where("id", ">", $.after)
+    .orderBy("id")
+    .limit(sql.lit(PAGE)),
+);
+
 /** Changes the messages that are `wanted`. It pages through them all, so posting pays for no index of their age or author. */
 export async function sweepMessages(
   sweep: Sweep,
@@ -37,10 +48,9 @@ export async function sweepMessages(
   change: (message: StoredMessage) => Promise<unknown>,
 ) {
   const { ctx, signal } = sweep;
-  const all = ctx.db.selectFrom("messages").select(["id", "position", "author", "deleted", "extras"]).orderBy("id");
   for (let after: string | undefined = ""; after !== undefined; await setImmediate()) {
     signal.throwIfAborted();
-    const rows: Awaited<ReturnType<typeof all.execute>> = await all.where("id", ">", after).limit(PAGE).execute();
+    const rows = await messagesAfter(ctx.db, { after });
     await inBatches(
       sweep,
       rows.filter((row) => !row.deleted && wanted(row)),

@@ -13,7 +13,15 @@ import { openDm } from "../conversations/conversations.ts";
 import { storedMessage } from "../messages/message.ts";
 import { postMessage } from "../messages/post.ts";
 import { notify } from "../notifications/notify.ts";
-import { announce, OPEN, pathToRequest, type RequestState, type StoredRequest, selectRequests } from "./requests.ts";
+import {
+  announce,
+  OPEN,
+  pathToRequest,
+  type RequestState,
+  type StoredRequest,
+  selectRequests,
+  storedRequest,
+} from "./requests.ts";
 
 const NEWS: Record<RequestState, string> = {
   new: "is open again",
@@ -51,7 +59,7 @@ async function tellAskers(ctx: Context, request: StoredRequest, news: string) {
 /** Moves a request on, if it is still in one of the states `from`. */
 export function moveRequest(ctx: Context, id: string, to: RequestState, { by, note, from }: Move) {
   return ctx.db.atomically(async () => {
-    const request = await selectRequests(ctx).where("r.id", "=", id).executeTakeFirstOrThrow();
+    const request = await storedRequest(ctx, id);
     if ((request.state === to && !note) || (from && !from.includes(request.state))) return;
     await ctx.db
       .updateTable("requests")

@@ -40,7 +40,7 @@ export const announce = (ctx: Context, request: string) => requestChanged.emit(c
 
 export const pathToRequest = (id: string) => `/requests/${id}`;
 
-export const selectRequests = ({ db }: Context) =>
+export const selectRequests = ({ db }: Pick<Context, "db">) =>
   db
     .selectFrom("requests as r")
     .innerJoin("places as x", "x.id", "r.id")
@@ -49,6 +49,11 @@ export const selectRequests = ({ db }: Context) =>
     .select(["x.name as title", "x.parent as channel", "x.source_set as sourceSet", "t.handle"]);
 
 export type StoredRequest = Awaited<ReturnType<ReturnType<typeof selectRequests>["executeTakeFirstOrThrow"]>>;
+
+const byId = prepared((db, $: Slots<{ id: string }>) => selectRequests({ db }).where("r.id", "=", $.id));
+
+/** For an id that the server stored, or that a scope has let through. */
+export const storedRequest = async ({ db }: Context, id: string) => (await byId(db, { id }))[0] as StoredRequest;
 
 const outlines = prepared((db, $: Slots<{ ids: readonly string[] }>) =>
   db
@@ -61,9 +66,9 @@ const outlines = prepared((db, $: Slots<{ ids: readonly string[] }>) =>
 
 /** The requests among these places, without their text, last changed first. */
 export async function requestsAt({ db }: Context, places: readonly Place[]) {
-  const byId = new Map(places.map((place) => [place.id, place]));
-  return (await outlines(db, { ids: [...byId.keys()] })).map((row) => {
-    const place = byId.get(row.id) as Place;
+  const placed = new Map(places.map((place) => [place.id, place]));
+  return (await outlines(db, { ids: [...placed.keys()] })).map((row) => {
+    const place = placed.get(row.id) as Place;
     return Object.assign(row, { place, title: place.name });
   });
 }
@@ -73,7 +78,7 @@ export type FoundRequest = StoredRequest & { place: Place };
 
 export async function accessRequest(ctx: Context, scope: Scope, id: string): Promise<FoundRequest> {
   const place = await scope.access(id, ["request"]);
-  return { ...(await selectRequests(ctx).where("r.id", "=", id).executeTakeFirstOrThrow()), place };
+  return { ...(await storedRequest(ctx, id)), place };
 }
 
 export async function accessQueued(ctx: Context, scope: Scope, id: string) {
@@ -102,13 +107,15 @@ export interface Asker {
   message?: string;
 }
 
-export async function addAskers(ctx: Context, request: string, askers: readonly Asker[]) {
-  const rows = askers.map(({ person, message = "" }) => ({ request, person, message }));
-  await ctx.db
+const insertAsker = prepared((db, $: Slots<{ request: string; person: string; message: string }>) =>
+  db
     .insertInto("request_askers")
-    .values(rows)
-    .onConflict((same) => same.doNothing())
-    .execute();
+    .values({ request: $.request, person: $.person, message: $.message })
+    .onConflict((same) => same.doNothing()),
+);
+
+export async function addAskers(ctx: Context, request: string, askers: readonly Asker[]) {
+  for (const { person, message = "" } of askers) await insertAsker(ctx.db, { request, person, message });
   await announce(ctx, request);
 }
 
@@ -122,6 +129,14 @@ async function tellQueue(
   await notify(ctx, await peopleIn(ctx, queue), { ...notice, text: `New request: ${title}` });
 }
 
+const insert = prepared(
+  (
+    _,
+    $: Slots<Pick<NewRequest, "kind" | "body" | "repository" | "agent"> & { id: string; team?: string; at: number }>,
+  ) => sql`
+    insert into requests (id, kind, body, repository, team, agent, state, created_at, updated_at)
+    values (${$.id}, ${$.kind}, ${$.body}, ${$.repository}, ${$.team}, ${$.agent}, 'new', ${$.at}, ${$.at})`,
+);
 const insertTerms = prepared(
   (_, $: Slots<{ id: string; terms: readonly string[]; count: number }>) => sql`
     insert into request_terms select value, ${$.id}, ${$.count} from json_each(${$.terms})`,
@@ -138,18 +153,7 @@ export function createRequest(
   return ctx.db.atomically(async () => {
     const id = await createPlace(ctx, { kind: "request", name: title, parent: channel, sourceSet, level });
     const at = Date.now();
-    const row = {
-      id,
-      kind,
-      body,
-      repository,
-      team: team?.id,
-      agent,
-      state: "new" as const,
-      created_at: at,
-      updated_at: at,
-    };
-    await ctx.db.insertInto("requests").values(row).execute();
+    await insert(ctx.db, { id, kind, body, repository, team: team?.id, agent, at });
     const terms = termsOfQuery(title);
     await insertTerms(ctx.db, { id, terms, count: terms.length });
 

@@ -107,7 +107,7 @@ export function endSessions(ctx: Context, person: string, { only, but }: { only?
     if (only) ending = ending.where("id", "=", only);
     if (but) ending = ending.where("id", "!=", but);
     const ended = Number((await ending.executeTakeFirst()).numDeletedRows);
-    if (ended) await accessChanged.emit(ctx, { people: [person] }, { people: [person] });
+    if (ended) await accessChanged.emit(ctx, { people: [person], signedOut: true }, { people: [person] });
     return ended;
   });
 }
