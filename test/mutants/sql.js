@@ -7,7 +7,7 @@ import { parseAst } from "rolldown/parseAst";
 import { bundleSuite } from "./suite.js";
 
 const OPENS = /^(where|on|when|having|and|or)$/;
-const CLOSES = /^(with|select|from|then|else|as|group|order|limit|union|cross|left|conflict|,)$/;
+const CLOSES = /^(with|select|from|then|else|as|group|order|limit|union|except|cross|left|conflict|,)$/;
 
 function* nodesIn(node) {
   if (node?.type) yield node;
