@@ -47,7 +47,7 @@ export class Writer {
   async commit(sql: string) {
     await setImmediate();
     if (!this.#failure) return this.end(sql);
-    await this.end("rollback");
+    this.client.release(true);
     throw this.#failure;
   }
 
