@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { office } from "../../test/support/office.ts";
-import { channelsByName, firstInScope, likelyIn } from "./browse.ts";
+import { channelsByName, firstInScope, likelyFor } from "./browse.ts";
 import { pageKnownTo } from "./directory.ts";
 import { pageOfHolders } from "./grants.ts";
 
@@ -15,7 +15,8 @@ test("channels come by name, a page at a time, and only those in scope", async (
   await grant(board, { bob: "write" }, { expiresAt: 1 });
   await place("private", "école_1", { ann: "write", bob: "write" });
   await place("space", "docs", { everyone: "read" });
-  const listed = async (within, wanted) => inOrder(await channelsByName(ctx, within, { ...START, ...wanted }));
+  const listed = async (within, wanted) =>
+    inOrder((await channelsByName(ctx, within, { ...START, ...wanted })).channels);
 
   expect(await listed(scope(ann))).toEqual(["board", "Crew", "town", "école_1"]);
   expect(await listed(scope(ann), { limit: 2 })).toEqual(["board", "Crew"]);
@@ -32,24 +33,29 @@ test("two channels of one name are on separate pages, and neither is passed over
   const { ctx, place, scope, ann } = await office();
   const ids = [];
   for (let n = 0; n < 6; n++) ids.push(await place("private", "deal", { ann: "write" }));
-  const walked = [];
-  for (const _ of ids)
-    walked.push((await channelsByName(ctx, scope(ann), { find: "", after: walked.at(-1) ?? "", limit: 1 }))[0].id);
-  expect(walked).toEqual(ids.sort());
+  const pageAfter = (after) => channelsByName(ctx, scope(ann), { find: "", after, limit: 2 });
+  const pages = [await pageAfter("")];
+  while (pages.at(-1).next) pages.push(await pageAfter(pages.at(-1).next));
+  expect(pages).toHaveLength(3);
+  expect(pages.flatMap(({ channels }) => channels.map(({ id }) => id))).toEqual(ids.sort());
 });
 
 test("the likely places are those that a grant reaches, and the scope has the last word", async () => {
-  const { ctx, place, grant, scope, ann } = await office();
-  const [ours, theirs] = [await place("space", "a ours", { eng: "write" }), await place("space", "theirs")];
+  const { ctx, place, grant, scope, ann, guest } = await office();
+  const [ours, theirs] = [
+    await place("space", "a ours", { eng: "write", guest: "write" }),
+    await place("space", "theirs"),
+  ];
   await place("doc", "b inside", {}, { parent: ours });
-  await place("doc", "c shared", { ann: "read" }, { parent: theirs });
+  await place("doc", "c shared", { ann: "read", guest: "read" }, { parent: theirs });
   await place("doc", "hidden", { bob: "write" }, { parent: theirs });
-  await grant(await place("space", "a lapsed"), { ann: "write" }, { expiresAt: 1 });
+  await grant(await place("space", "a lapsed"), { ann: "write", guest: "write" }, { expiresAt: 1 });
   const all = ctx.db.selectFrom("places as x").select(["id", "name"]).where("kind", "!=", "workspace").orderBy("name");
-  const likely = async (...role) => inOrder(await all.where(likelyIn(scope(ann), ...role)).execute());
-
-  expect(await likely()).toEqual(["a lapsed", "a ours", "b inside", "c shared"]);
-  expect(await likely("write")).toEqual(["a lapsed", "a ours", "b inside"]);
+  for (const person of [ann, guest]) {
+    const likely = async (...role) => inOrder(await all.where(likelyFor(person, "x.id", ...role)).execute());
+    expect(await likely()).toEqual(["a lapsed", "a ours", "b inside", "c shared"]);
+    expect(await likely("write")).toEqual(["a lapsed", "a ours", "b inside"]);
+  }
   expect(inOrder(await firstInScope(scope(ann), all, 9))).toEqual(["a ours", "b inside", "c shared"]);
   expect(inOrder(await firstInScope(scope(ann), all, 9, "write"))).toEqual(["a ours", "b inside"]);
   expect(inOrder(await firstInScope(scope(ann), all, 1))).toEqual(["a ours"]);

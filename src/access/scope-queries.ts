@@ -103,7 +103,7 @@ export const sharedOfKinds = inScope<{ kinds: Ids }, PlaceRow>(($) => ({
 }));
 
 /**
- * Goes over a person's grants, which may be thousands, and takes what they prove as given. The first two letters of an
+ * Goes over a person's grants, which may be thousands, and takes what they prove as given. The first three letters of an
  * id spare it from looking up places of other kinds.
  */
 export const parentlessOfKinds = forViewers<{ kinds: Ids; starts: Ids }, PlaceRow>(($, bound) =>
@@ -111,7 +111,7 @@ export const parentlessOfKinds = forViewers<{ kinds: Ids; starts: Ids }, PlaceRo
     sql`select ${COLUMNS}, max(g.role) as rank
       from principals p cross join team_members t cross join grants g cross join ${PLACE}
       where p.id = ${$.person} and x.parent is null and t.person = p.id and g.principal = t.team
-        and case when substr(g.place, 1, 2) in ${itemsOf($.starts)} then true else false end
+        and case when substr(g.place, 1, 3) in ${itemsOf($.starts)} then true else false end
         and ${live("x", $.now)} and ${ADMITTED} and x.kind in ${itemsOf($.kinds)}`,
     sql`group by x.id, up.level`,
   ),

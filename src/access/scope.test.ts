@@ -108,12 +108,16 @@ test("a person is told what an agent could use in a conversation, and what an in
 
   expect(await agentsIn(ctx, ann, room)).toEqual([helper.id]);
   expect(await readByAgent(ctx, helper.id, await scope(ann).list(["space"]))).toMatchObject([{ name: "specs" }]);
-  expect(names(await usableIn(ctx, ann, room, helper.id))).toEqual(["on its own", "room", "specs"]);
+  expect(names((await usableIn(ctx, ann, room, helper.id)).places)).toEqual(["on its own", "room", "specs"]);
+  expect(await usableIn(ctx, ann, room, helper.id, room.id)).toEqual({ places: [], next: null });
 
   const lost = async (invited) => names(await lostByInviting(ctx, scope(ann), room, invited));
   expect(await lost(helper)).toEqual([]);
   expect(await lost(eng)).toEqual(["ann's", "on its own"]);
   expect(await lost(guest)).toEqual(["ann's", "on its own", "specs"]);
+
+  await place("dm", "theirs", both);
+  expect(names((await usableIn(ctx, ann, room, helper.id)).places)).toEqual(["on its own", "room", "specs", "theirs"]);
 });
 
 test("a conversation's own scope is what all its active readers can see", async () => {

@@ -77,7 +77,7 @@ class Scope {
 
   /** Places of these kinds. Docs and files are among them only if they are shared on their own. */
   async list(kinds: readonly PlaceKind[]): Promise<Place[]> {
-    const starts = kinds.flatMap(prefixesOf).map((prefix) => prefix.slice(0, 2));
+    const starts = kinds.flatMap(prefixesOf).map((prefix) => `${prefix}_`.slice(0, 3));
     const [{ db }, wanted] = [this.ctx, this.#with({ kinds, starts })];
     return this.#admit([
       ...(await queries.parentlessOfKinds(db, wanted)),

@@ -2,12 +2,13 @@ import { z } from "zod";
 import { Cursor } from "./shapes.ts";
 
 export const Find = z.string().trim().max(120).default("");
+export const Limit = z.int().min(1).max(1000);
 
 /** The input of a list that is in order of handle. */
 export const ByHandle = z.strictObject({
   find: Find.describe("A part of a name or a handle"),
   after: Cursor.default("").describe("The `next` of the page before"),
-  limit: z.int().min(1).max(1000).default(100),
+  limit: Limit.default(100),
 });
 export type ByHandle = z.output<typeof ByHandle>;
 

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { z } from "zod";
-import { likelyIn } from "../../access/browse.ts";
+import { likelyFor } from "../../access/browse.ts";
 import { Level } from "../../access/levels.ts";
 import { operation } from "../../access/operation.ts";
 import { notIssued } from "../../platform/cursors.ts";
@@ -34,7 +34,7 @@ export const listArtifacts = operation({
     before: Cursor.optional(),
   }),
   output: z.object({ artifacts: z.array(Artifact), next: Cursor.nullable() }),
-  async run({ ctx, scope }, { kind, name, before }) {
+  async run({ ctx, me, scope }, { kind, name, before }) {
     const cursor = before && ctx.vault.open(CURSOR, before);
     if (before && !cursor) throw notIssued();
 
@@ -44,7 +44,7 @@ export const listArtifacts = operation({
         select * from (
           select t.id, t.at from (${TIMES[each]}) t cross join places x
           where x.id = t.id and (t.at, t.id) < (${at}, ${id}) and x.archived = 0
-            and ${containing(name, "x.name")} and ${likelyIn(scope)}
+            and ${containing(name, "x.name")} and ${likelyFor(me, "x.id")}
           order by t.at desc, t.id desc limit ${PAGE + 1}
         ) listed`,
       );

@@ -26,6 +26,7 @@ test("it says nothing of who reads a place that the agent cannot, and nothing wh
     agents: [],
     agent: null,
     places: [],
+    next: null,
   });
 
   await founder.call("conversations.invite", { conversation: "#board", member: "helper" });
@@ -54,4 +55,18 @@ test("how an answer was made follows Show, and its calls' arguments are the aske
   expect(await admin.attempt("turns.explain", { turn })).toEqual(
     await admin.attempt("turns.explain", { turn: "none" }),
   );
+});
+
+test("many channels come a page at a time, and a hidden one is no cursor", async () => {
+  const rooms = Array.from({ length: 120 }, (_, n) => `room${100 + n}`);
+  const { founder, sales } = await acme((file) => file.channels.push(...rooms.map((name) => ({ name }))));
+  const wanted = { conversation: "#general", agent: "helper" };
+  const first = await sales.call("conversations.usable", wanted);
+  const second = await sales.call("conversations.usable", { ...wanted, after: first.next });
+  expect(names([...first.places, ...second.places])).toEqual(["general", "handbook", ...rooms]);
+  expect(second.next).toBeNull();
+
+  const { id: after } = (await founder.call("conversations.get", { conversation: "#exec" })).conversation;
+  expect((await founder.attempt("conversations.usable", { ...wanted, after })).status).toBe(200);
+  expect((await sales.attempt("conversations.usable", { ...wanted, after })).status).toBe(404);
 });

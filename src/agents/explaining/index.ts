@@ -8,7 +8,8 @@ import { sourcesIn } from "../../access/sources.ts";
 import { agentsIn, usableIn } from "../../access/usable.ts";
 import { NotFound } from "../../platform/errors.ts";
 import { feature } from "../../platform/feature.ts";
-import { HandleRef, Id, iso, Time } from "../../platform/shapes.ts";
+import { Next } from "../../platform/pages.ts";
+import { Cursor, HandleRef, Id, iso, Time } from "../../platform/shapes.ts";
 import { accessConversation, ConversationRef } from "../../workspace/conversations/conversations.ts";
 import { Usage, usageOf } from "../budgets/usage.ts";
 import { agentsById, isWorking } from "../definitions/agents.ts";
@@ -26,8 +27,8 @@ const usable = operation({
   name: "conversations.usable",
   description: "The agents that answer in a conversation, and those of the caller's places that one can use there.",
   who: "person",
-  input: z.strictObject({ conversation: ConversationRef, agent: HandleRef.optional() }),
-  output: z.object({ agents: z.array(z.string()), agent: z.string().nullable(), places: Places }),
+  input: z.strictObject({ conversation: ConversationRef, agent: HandleRef.optional(), after: Cursor.optional() }),
+  output: z.object({ agents: z.array(z.string()), agent: z.string().nullable(), places: Places, next: Next }),
   async run({ ctx, me, scope }, input) {
     const conversation = await accessConversation(scope, input.conversation);
     const agents = (await agentsById(ctx, await agentsIn(ctx, me, conversation)))
@@ -38,10 +39,14 @@ const usable = operation({
       );
     const agent = input.agent ? agents.find(({ handle }) => handle === input.agent) : agents[0];
     if (input.agent && !agent) throw new NotFound();
+    // A cursor is a channel's id, and where a hidden one sorts is not to be told.
+    const after = input.after && (await scope.access(input.after)).id;
+    const { places = [], next = null } = agent ? await usableIn(ctx, me, conversation, agent.id, after) : {};
     return {
       agents: agents.map(({ handle }) => handle),
       agent: agent?.handle ?? null,
-      places: agent ? listed(await usableIn(ctx, me, conversation, agent.id)) : [],
+      places: listed(places),
+      next,
     };
   },
 });

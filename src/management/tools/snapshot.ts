@@ -76,8 +76,8 @@ async function describeReach(call: Call, agents: readonly Agent[], find: string,
   const chat = chatOf(call);
   const scope = chat ? scopeOfTurn(ctx, { ...chat, asker: me.id }) : call.scope;
   const naming = allAre(call, "admin") ? undefined : agents.map(({ id }) => id);
-  const found = await channelsByName(ctx, scope, { find, after, limit: PAGE + 1, naming });
-  const places = await readable(call, found.slice(0, PAGE));
+  const { channels, next } = await channelsByName(ctx, scope, { find, after, limit: PAGE, naming });
+  const places = await readable(call, channels);
   const [describe, grants] = [await describeChannels(ctx, places), await grantsAmong(ctx, agents, places)];
   return {
     page: places.map((place) => ({
@@ -90,7 +90,7 @@ async function describeReach(call: Call, agents: readonly Agent[], find: string,
         .filter((grant) => grant.place === place.id)
         .map(({ principal }) => ({ agentId: principal, revision: 1, status: "active" })),
     })),
-    next: (found.length > PAGE && found[PAGE - 1]?.id) || null,
+    next,
   };
 }
 

@@ -37,18 +37,20 @@ export type Conversation = z.infer<typeof Conversation>;
 type Viewing = { ctx: Context; me: Person; scope: Scope };
 type Mine = { me: string; id?: string };
 
+const grantedTo = (me: Slots<Mine>["me"]) => sql`
+  select g.place from team_members t cross join grants g where t.person = ${me} and g.principal = t.team`;
+
 /** A grant to `everyone` lets someone read a public channel, but does not put them in it. */
-const joinedBy = (me: Slots<Mine>["me"]) => sql`
-  select g.place from team_members t cross join grants g
-  where t.person = ${me} and t.team != 'everyone' and g.principal = t.team`;
+const joinedBy = (me: Slots<Mine>["me"]) => sql`${grantedTo(me)} and t.team != 'everyone'`;
 
 const joinedIds = prepared(
   (_, $: Slots<Mine>) =>
     sql<{ ids: string | null }>`select string_agg(place, ',') as ids from (${joinedBy($.me)}) joined`,
 );
 
-const topicsOf = prepared((db, $: Slots<{ ids: readonly string[] }>) =>
-  db.selectFrom("conversations").select(["id", "topic"]).where("id", "in", itemsOf($.ids)).where("topic", "!=", ""),
+const topicsFor = prepared(
+  (_, $: Slots<Mine>) => sql<{ id: string; topic: string }>`
+    select id, topic from conversations where topic != '' and id in (${grantedTo($.me)})`,
 );
 
 interface State {
@@ -138,12 +140,12 @@ const byName = (a: { name: string }, b: { name: string }) => (a.name < b.name ? 
 
 export async function readableConversations(call: Viewing): Promise<ListedConversation[]> {
   const { ctx, me, scope } = call;
-  const [places, [mine]] = await Promise.all([scope.list(CONVERSATION_KINDS), joinedIds(ctx.db, { me: me.id })]);
-  const joined = new Set(mine?.ids?.split(","));
-  const [outline, rows] = await Promise.all([
-    outlinesOf(call, places),
-    topicsOf(ctx.db, { ids: places.map(({ id }) => id) }),
+  const [places, [mine], rows] = await Promise.all([
+    scope.list(CONVERSATION_KINDS),
+    joinedIds(ctx.db, { me: me.id }),
+    topicsFor(ctx.db, { me: me.id }),
   ]);
+  const [outline, joined] = [await outlinesOf(call, places), new Set(mine?.ids?.split(","))];
   const topics = new Map(rows.map(({ id, topic }) => [id, topic]));
   return places.map((place) => outline(place, topics.get(place.id), joined.has(place.id))).sort(byName);
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { accessPrincipal, accessPrincipals, pageKnownTo } from "../../access/directory.ts";
 import { type Call, operation } from "../../access/operation.ts";
 import { changeTeam, createPrincipal, type Principal } from "../../access/principals.ts";
-import { ByHandle, Next } from "../../platform/pages.ts";
+import { ByHandle, Limit, Next } from "../../platform/pages.ts";
 import { Handle, HandleRef } from "../../platform/shapes.ts";
 import { Name, rename } from "../people/people.ts";
 import { presentTeams, Team } from "./teams.ts";
@@ -19,7 +19,7 @@ export const listTeams = operation({
   name: "teams.list",
   description: "The teams, with the handles of their members. A guest knows of none.",
   who: "person",
-  input: ByHandle,
+  input: ByHandle.extend({ limit: Limit.default(50) }),
   output: z.object({ teams: z.array(Team), next: Next }),
   async run({ ctx, me }, wanted) {
     const { page, next } = await pageKnownTo(ctx, me, "team", wanted);

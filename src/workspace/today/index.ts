@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { firstInScope, likelyIn } from "../../access/browse.ts";
+import { firstInScope, likelyFor } from "../../access/browse.ts";
 import { type Call, operation } from "../../access/operation.ts";
 import type { Place } from "../../access/places.ts";
 import { allows } from "../../access/scope.ts";
@@ -20,10 +20,7 @@ async function requestsFor({ ctx, me, scope }: Call) {
   const asked = latest
     .where("r.id", "in", ctx.db.selectFrom("request_askers").select("request").where("person", "=", me.id))
     .where((request) => request("state", "not in", ENDED).or("updated_at", ">", Date.now() - NEWS_MS));
-  const queued = latest
-    .innerJoin("places as x", "x.id", "r.id")
-    .where("state", "=", "new")
-    .where(likelyIn(scope, TRIAGES));
+  const queued = latest.where("state", "=", "new").where(likelyFor(me, "r.id", TRIAGES));
   const present = async (places: Place[]) => (await requestsAt(ctx, places)).map(presentRequest);
   return {
     asked: await present(await firstInScope(scope, asked, MOST)),

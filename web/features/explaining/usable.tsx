@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Conversation } from "../../lib/api.ts";
 import { useOperation } from "../../lib/data.ts";
 import { useDirectory } from "../../lib/directory.ts";
-import { Button, Field, Loaded, Name, Notice, Options, Section, Select } from "../../ui/index.ts";
+import { Button, Field, Loaded, Name, Notice, Options, Section, Select, usePager } from "../../ui/index.ts";
 import { type Place, PlaceChips } from "./place.tsx";
 
 const AT_FIRST = 24;
@@ -19,7 +19,7 @@ function Group({ title, places }: { title: string; places: Place[] }) {
   const [all, setAll] = useState(places.length <= AT_FIRST);
   const more = !all && (
     <Button size="sm" variant="ghost" onClick={() => setAll(true)}>
-      Show all {places.length.toLocaleString()}
+      Show {(places.length - AT_FIRST).toLocaleString()} more
     </Button>
   );
   return (
@@ -32,15 +32,16 @@ function Group({ title, places }: { title: string; places: Place[] }) {
 export default function Usable({ conversation }: { conversation: Conversation }) {
   const [chosen, choose] = useState<string>();
   const { nameOf } = useDirectory();
+  const { before: after, buttons } = usePager(chosen ?? "", ["Previous", "More channels"]);
   const query = useOperation(
     "conversations.usable",
-    { conversation: conversation.id, agent: chosen },
+    { conversation: conversation.id, agent: chosen, after },
     { keepPrevious: true },
   );
   const alone = conversation.kind === "dm" && conversation.with.length < 2;
   return (
     <Loaded query={query}>
-      {({ agents, agent, places }) =>
+      {({ agents, agent, places, next }) =>
         agent ? (
           <>
             {agents.length > 1 && (
@@ -58,6 +59,7 @@ export default function Usable({ conversation }: { conversation: Conversation })
               const group = places.filter(({ kind }) => kinds.includes(kind));
               return group.length > 0 && <Group key={`${agent} ${title}`} title={title} places={group} />;
             })}
+            {buttons(next)}
           </>
         ) : (
           <Notice>No agent answers in this conversation, so none uses anything here.</Notice>
