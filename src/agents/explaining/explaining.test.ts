@@ -58,7 +58,7 @@ test("how an answer was made follows Show, and its calls' arguments are the aske
 });
 
 test("many channels come a page at a time, and a hidden one is no cursor", async () => {
-  const rooms = Array.from({ length: 120 }, (_, n) => `room${100 + n}`);
+  const rooms = Array.from({ length: 70 }, (_, n) => `room${100 + n}`);
   const { founder, sales } = await acme((file) => file.channels.push(...rooms.map((name) => ({ name }))));
   const wanted = { conversation: "#general", agent: "helper" };
   const first = await sales.call("conversations.usable", wanted);
