@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -52,6 +53,8 @@ export async function largeWorkspace({ engine = "sqlite", scale = 1 }: Options =
   const folder = mkdtempSync(join(tmpdir(), "earshot-bench-"));
   cpSync(join(cache, "data"), join(folder, "data"), { recursive: true });
   const postgres = engine === "postgres" && (await startPostgres("", join(cache, "postgres")));
+  // Otherwise the disk would still be taking the copy while commits are timed.
+  execFileSync("sync");
   return {
     env: settingsOf(folder, postgres),
     drop() {

@@ -63,7 +63,7 @@ export async function openDatabase({ databaseUrl, dataDir }: Config, log: Log): 
   const onForeignCommit = () => commits.emit("commit", "elsewhere");
   const engine = databaseUrl
     ? (await import("./postgres.ts")).openPostgres(databaseUrl, log, onForeignCommit)
-    : (await import("./sqlite.ts")).openSqlite(dataDir, onForeignCommit);
+    : (await import("./sqlite.ts")).openSqlite(dataDir, log, onForeignCommit);
   return new Database(engine, commits.setMaxListeners(0));
 }
 

@@ -3,17 +3,20 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
 import { conflict } from "../errors.ts";
+import type { Log } from "../log.ts";
 import type { Engine, Outcome, Statement } from "./engine.ts";
+import { Checkpoints } from "./sqlite-checkpoints.ts";
 import { sqliteSnapshot } from "./sqlite-snapshot.ts";
 
 const CACHED_STATEMENTS = 1000;
 const POLL_MS = 100;
 
-export function openSqlite(dataDir: string, onForeignCommit: () => void): Engine {
+export function openSqlite(dataDir: string, log: Log, onForeignCommit: () => void): Engine {
   const file = join(dataDir, "earshot.db");
   // The folder may be one that others can enter. SQLite gives its log the same mode as this file.
   if (!existsSync(file)) appendFileSync(file, "", { mode: 0o600 });
   const main = connect(file);
+  const checkpoints = new Checkpoints(main.connection, log);
   let spare: ReturnType<typeof connect> | undefined;
   let serverLock: Sqlite.Database | undefined;
   let poll: NodeJS.Timeout | undefined;
@@ -45,7 +48,10 @@ export function openSqlite(dataDir: string, onForeignCommit: () => void): Engine
     mark: () => write({ sql: "savepoint one", parameters: [] }),
     undo: () => write({ sql: "rollback to one", parameters: [] }),
     begin: () => main.run({ sql: "begin immediate", parameters: [] }),
-    commit: () => main.run({ sql: "commit", parameters: [] }),
+    commit() {
+      main.run({ sql: "commit", parameters: [] });
+      checkpoints.afterCommit();
+    },
     rollback: () => main.connection.inTransaction && main.connection.exec("rollback"),
     async excludeServers() {
       serverLock = lockFolder(dataDir, `An Earshot server is using ${dataDir}. Stop it first.`);
@@ -62,6 +68,7 @@ export function openSqlite(dataDir: string, onForeignCommit: () => void): Engine
     },
     async close() {
       clearInterval(poll);
+      await checkpoints.stop();
       for (const connection of [spare?.connection, main.connection, serverLock]) connection?.close();
     },
   };
