@@ -62,13 +62,14 @@ export const searchTool = tool({
       except: row.message ? [row.message] : [],
     });
     const hits = await turn.read(quoting ? await firstHand(turn, found) : found);
-    await noteVoices(
-      turn,
-      hits.filter(({ kind }) => kind === "message" || kind === "fact"),
-    );
-    call.withheld.push(...(await turn.scope.withheld()));
+    const said = hits.filter(({ kind }) => kind === "message" || kind === "fact");
+    const [handleOf, withheld] = await Promise.all([
+      handlesOf(ctx, hits, "author"),
+      turn.scope.withheld(),
+      noteVoices(turn, said),
+    ]);
+    call.withheld.push(...withheld);
 
-    const handleOf = await handlesOf(ctx, hits, "author");
     return {
       results: hits.map((hit) => ({
         ref: turn.cite(hit),

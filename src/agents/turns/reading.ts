@@ -20,6 +20,17 @@ export interface ReadMessage extends StoredMessage {
   shown: boolean;
 }
 
+/** The last is kept whatever its size. */
+function latestWithin<Each>(all: Each[], sizeOf: (each: Each) => number, tokens: number, pinFirst: boolean): Each[] {
+  const [pinned, rest] = [all.slice(0, Number(pinFirst)), all.slice(Number(pinFirst))];
+  let room = tokens - (pinned[0] ? sizeOf(pinned[0]) : 0);
+  const from = rest.findLastIndex((each, index) => {
+    room -= sizeOf(each) + 10;
+    return room < 0 && index < rest.length - 1;
+  });
+  return [...pinned, ...rest.slice(from + 1)];
+}
+
 /** As many of the latest messages as fit in `tokens`, as a model may see them. The first is kept if `pinFirst`. */
 export async function readMessages(
   turn: Turn,
@@ -28,25 +39,28 @@ export async function readMessages(
   tokens: number,
   pinFirst = false,
 ) {
-  // A hidden answer takes the room of its placeholder, so that its length shapes nothing.
-  const shown = await turn.scope.shows(messages.map(({ sourceSet }) => sourceSet));
   const all = messages
     .filter(({ deleted, divider }) => !deleted && !divider)
     .map((message) => ({
       ...message,
       place: place.id,
-      text: shown(message.sourceSet) ? cut(withoutCitations(message.text, message.citations), tokens) : PLACEHOLDER,
+      text: cut(withoutCitations(message.text, message.citations), tokens),
     }));
 
-  const pinned = pinFirst ? all.splice(0, 1) : [];
-  let room = tokens - tokensIn(pinned[0]?.text ?? "");
-  const from = all.findLastIndex(({ text }, index) => {
-    room -= tokensIn(text) + 10;
-    return room < 0 && index < all.length - 1;
-  });
-  const fitted = [...pinned, ...all.slice(from + 1)];
-
-  const read = new Set(await turn.read(fitted));
+  let fitted = all;
+  const read = new Set(
+    await turn.read(all, (inScope) => {
+      const shown = new Set(inScope);
+      // A hidden answer takes the room of its placeholder, so that its length shapes nothing.
+      fitted = latestWithin(
+        all,
+        (message) => tokensIn(shown.has(message) ? message.text : PLACEHOLDER),
+        tokens,
+        pinFirst,
+      );
+      return fitted;
+    }),
+  );
   await noteVoices(
     turn,
     // An approval's card holds only the server's words.
@@ -60,7 +74,7 @@ export async function readMessages(
       text: read.has(message) ? await withCards(turn, message) : PLACEHOLDER,
     });
   }
-  return { messages: result, leftOut: from >= 0 };
+  return { messages: result, leftOut: fitted.length < all.length };
 }
 
 async function withCards({ ctx, scope }: Turn, { text, cards = [] }: StoredMessage): Promise<string> {

@@ -72,24 +72,36 @@ export class Turn {
 
   /**
    * The one way for content to reach the model. It gives back those items that are in scope and that some model is
-   * cleared for, and makes their places, and their own sources, sources of this turn.
+   * cleared for, and makes their places, and their own sources, sources of this turn. To read only some
+   * of those in scope, such as those that fit, give `choose`.
    */
-  async read<Item extends Sourced & { id?: string }>(items: readonly Item[]): Promise<Item[]> {
+  async read<Item extends Sourced & { id?: string }>(
+    items: readonly Item[],
+    choose = (_inScope: readonly Item[]) => items,
+  ): Promise<Item[]> {
     if (!items.length) return [];
-    const { ctx } = this;
-    const places = new Map(
-      (await this.scope.find([...new Set(items.map(({ place }) => place))])).map((place) => [place.id, place]),
-    );
-    const sets = await this.scope.shownSources([...items, ...places.values()].map(({ sourceSet }) => sourceSet));
-    const levels = await levelsOf(ctx, new Set([...this.sources, ...places.keys(), ...[...sets.values()].flat()]));
+    const { ctx, scope } = this;
+    const [found, ofItems] = await Promise.all([
+      scope.find([...new Set(items.map(({ place }) => place))]),
+      scope.shownSources(items.map(({ sourceSet }) => sourceSet)),
+    ]);
+    const sets = new Map([...ofItems, ...(await scope.shownSources(found.map(({ sourceSet }) => sourceSet)))]);
+    const shown = ({ sourceSet }: { sourceSet?: string | null }) => !sourceSet || sets.has(sourceSet);
+    const places = new Map(found.filter(shown).map((place) => [place.id, place]));
+    const inScope = items.filter((item) => places.has(item.place) && shown(item));
+    const chosen = new Set(choose(inScope));
+
+    const sourcesOf = ({ place, sourceSet }: Item) => [
+      place,
+      ...[sourceSet, places.get(place)?.sourceSet].flatMap((set) => sets.get(set ?? "") ?? []),
+    ];
+    const wanted = inScope.filter((item) => chosen.has(item)).map((item) => ({ item, sources: sourcesOf(item) }));
+    const levels = await levelsOf(ctx, new Set([...this.sources, ...wanted.flatMap(({ sources }) => sources)]));
     const levelOf = (place: string) => levels.get(place) ?? "customer";
     const cleared = new Set([...this.sources].map(levelOf));
 
     const kept: Item[] = [];
-    for (const item of items) {
-      const place = places.get(item.place);
-      if (!place || [item, place].some(({ sourceSet }) => sourceSet && !sets.has(sourceSet))) continue;
-      const sources = [place.id, ...(sets.get(item.sourceSet ?? "") ?? []), ...(sets.get(place.sourceSet ?? "") ?? [])];
+    for (const { item, sources } of wanted) {
       const [raised, ...more] = sources.map(levelOf).filter((level) => !cleared.has(level));
       if (raised && (await this.#modelFor([...cleared, raised, ...more])).kind === "none") {
         this.notice(levelNotice(raised));
