@@ -1,10 +1,11 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Context } from "../platform/context.ts";
 import { containing } from "../platform/database/containing.ts";
-import { itemsOf } from "../platform/database/prepared.ts";
+import { itemsOf, prepared, type Slots } from "../platform/database/prepared.ts";
 import { NotFound } from "../platform/errors.ts";
 import { type ByHandle, pageOf } from "../platform/pages.ts";
 import { CONVERSATION_KINDS, WORKSPACE } from "./places.ts";
+import { any, unexpired } from "./predicates.ts";
 import {
   isMember,
   type Person,
@@ -53,21 +54,18 @@ export async function pageKnownTo(
   return pageOf(rows.map(toPrincipal), limit);
 }
 
+const guestsBeside = prepared(
+  (_, $: Slots<{ principal: string; kinds: readonly string[]; now: number }>) => sql<{ id: string }>`
+    select p.id from principals p where p.role = 'guest' and (p.id = ${$.principal} or ${any(
+      sql`grants g where g.principal = p.id and ${unexpired("g", $.now)}
+        and ${any(sql`grants a where a.place = g.place and a.principal = ${$.principal}`)}
+        and (select kind from places where id = g.place) in ${itemsOf($.kinds)}`,
+    )})`,
+);
+
 /** The guests to whom `knownTo` gives this person or agent. */
 export async function guestsKnowing({ db }: Context, principal: string): Promise<string[]> {
-  const conversations = db
-    .selectFrom("grants")
-    .innerJoin("places", "places.id", "grants.place")
-    .select("place")
-    .where("principal", "=", principal)
-    .where("places.kind", "in", CONVERSATION_KINDS);
-  const there = db
-    .selectFrom("grants")
-    .select("principal")
-    .where("place", "in", conversations)
-    .where((grant) => grant("expires_at", "is", null).or("expires_at", ">", Date.now()));
-  const guests = db.selectFrom("principals").select("id").where("role", "=", "guest");
-  return (await guests.where((p) => p("id", "in", there).or("id", "=", principal)).execute()).map(({ id }) => id);
+  return (await guestsBeside(db, { principal, kinds: CONVERSATION_KINDS, now: Date.now() })).map(({ id }) => id);
 }
 
 /** The agents that everyone in a conversation knows of. With a guest or an outsider there, only those that it names. */

@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import { type Selectable, sql } from "kysely";
 import type { Tables } from "./database/database.ts";
 import { itemsOf, prepared, type Slots } from "./database/prepared.ts";
 
@@ -22,8 +22,10 @@ export const putJob = prepared((db, $: Slots<JobRow>) =>
     ),
 );
 
-export const nextDue = prepared((db, $: Slots<{ name: string }>) =>
-  db.selectFrom("jobs").select("run_at").where("name", "=", $.name).orderBy("run_at").limit(1),
+export const nextDue = prepared(
+  (_, $: Slots<{ names: readonly string[] }>) => sql<{ name: string; run_at: number | null }>`
+    select value as name, (select run_at from jobs where name = value order by run_at limit 1) as run_at
+    from json_each(${$.names})`,
 );
 
 export const dueLanes = prepared((db, $: Slots<{ name: string; now: number }>) =>

@@ -130,12 +130,15 @@ class JobRunner {
   async #claimDue(): Promise<number> {
     const { db } = this.ctx;
     let next = Date.now() + POLL_MS;
-    for (const job of this.ctx.all("jobs")) {
-      const [first] = await nextDue(db, { name: job.name });
-      const now = Date.now();
-      if (!first || first.run_at > now) {
+    const jobs = this.ctx.all("jobs");
+    const dueAt = new Map(
+      (await nextDue(db, { names: jobs.map(({ name }) => name) })).map((row) => [row.name, row.run_at]),
+    );
+    for (const job of jobs) {
+      const [first, now] = [dueAt.get(job.name) ?? Number.POSITIVE_INFINITY, Date.now()];
+      if (first > now) {
         this.#backlogged.delete(job.name);
-        next = Math.min(next, first?.run_at ?? next);
+        next = Math.min(next, first);
         continue;
       }
       this.#backlogged.add(job.name);

@@ -2,6 +2,7 @@ import { placesCalled } from "../../access/audit/withheld.ts";
 import { EarshotError, invalid, NotFound, parseArguments } from "../../platform/errors.ts";
 import { cut } from "../turns/reading.ts";
 import { announceTurn } from "../turns/store.ts";
+import { stream } from "../turns/streaming.ts";
 import type { Call, Result } from "../turns/transcript.ts";
 import { type Turn, TurnOver } from "../turns/turn.ts";
 import { type AnyTool, RichResult, type ToolCall, WAITING } from "./tool.ts";
@@ -46,10 +47,15 @@ export async function callTool(turn: Turn, call: Call, store: (result: Result) =
   // The name of a connection's tool would give the connection away, so it stays with the text that Show guards.
   const action = `tool.${ctx.all("tools").some(({ name }) => name === toolName) ? toolName : "other"}`;
 
+  // If this fails, so will the write of the result.
+  const live = stream(turn, () => {});
+  let progress = "";
   const record = (result: Result) =>
     ctx.db.atomically(async () => {
+      live.cancel();
       turn.notes.tools.push(toolName.slice(0, 128));
-      await turn.save({ progress: "" });
+      await turn.save({ progress }); // it stands while the model reads the result
+      if (progress) await announceTurn(ctx, turn.row);
       await store(result);
       const wrote = {
         text: `${toolName} ${JSON.stringify(input)}`.slice(0, LONGEST_AUDITED),
@@ -71,7 +77,8 @@ export async function callTool(turn: Turn, call: Call, store: (result: Result) =
       if (value !== WAITING) await record(resultOf(value));
       else if (tool.writes) await turn.save(); // fails the write if the turn was stopped
     };
-    if (tool.progress) await showProgress(turn, tool.progress);
+    progress = tool.progress ?? "";
+    if (progress) live.write({ progress });
     await (tool.writes ? ctx.db.atomically(run) : run());
   } catch (error) {
     if (error instanceof TurnOver || turn.signal.aborted) throw error;
@@ -82,11 +89,7 @@ export async function callTool(turn: Turn, call: Call, store: (result: Result) =
       type: "error-text",
       value: error instanceof EarshotError ? error.message : "The tool failed unexpectedly.",
     });
+  } finally {
+    await live.end();
   }
 }
-
-const showProgress = (turn: Turn, progress: string) =>
-  turn.ctx.db.atomically(async () => {
-    await turn.save({ progress });
-    await announceTurn(turn.ctx, turn.row);
-  });

@@ -9,7 +9,7 @@ import { type Ending, endTurn } from "./ending.ts";
 import { tokensIn } from "./reading.ts";
 import { respond } from "./responder.ts";
 import { announceTurn } from "./store.ts";
-import { streamDraft } from "./streaming.ts";
+import { stream } from "./streaming.ts";
 import { Transcript } from "./transcript.ts";
 import { levelNotice, type Turn } from "./turn.ts";
 
@@ -88,7 +88,7 @@ async function ask(
   const toolTokens = transcript.steps.length ? tokensIn(JSON.stringify(declarations)) : 0;
   const prompt = transcript.prompt(model.contextTokens - model.outputTokens - toolTokens);
   const payer = { agent: agent.id, asker: asker.id, task: row.task, limits: agent.budget };
-  const draft = streamDraft(turn, abort);
+  const draft = stream(turn, abort);
   turn.notes.model = model.ref;
   try {
     return await callModel(ctx, model, {
@@ -97,7 +97,7 @@ async function ask(
       payer,
       signal,
       writesNext: true,
-      onText: draft.write,
+      onText: (text) => draft.write({ draft: text, progress: "" }),
     });
   } finally {
     await draft.end();

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { acme } from "../../../test/support/acme.ts";
+import { acmeWithDesk } from "../../../test/support/connection.ts";
 import { toolResults } from "../../../test/support/model.ts";
 import { MOST_STEPS } from "./loop.ts";
 
@@ -73,6 +74,23 @@ test("text streams to the room, and Stop keeps what was written", async () => {
   expect((await founder.history("#leads", { thread: question.id })).map(({ text }) => text)).toEqual([
     "So far so\n\nStopped by the asker.",
   ]);
+});
+
+test("the room sees what a turn is doing, while a slow tool runs and while the model reads a result", async () => {
+  const { founder, cfo, model, desk } = await acmeWithDesk();
+  const gates = [];
+  const held = (value) => new Promise((resolve) => gates.push(() => resolve(value)));
+  desk.answer = () => held({ content: [{ type: "text", text: "Ticket 7" }] });
+  model.calls("desk__find_ticket", {}).calls("search", { query: "refunds" });
+  model.does(() => held({ text: "Found." }));
+  const { ofType } = await cfo.listen();
+  const question = await founder.post("#general", "@helper look");
+
+  for (const doing of ["Using a connection", "Searching"]) {
+    await expect.poll(() => [gates.length, ofType("turn.updated").at(-1)?.turn.progress]).toEqual([1, doing]);
+    gates.pop()();
+  }
+  expect(await founder.turnsOf(question)).toMatchObject([{ state: "done", progress: "", reply: { text: "Found." } }]);
 });
 
 test("every call is followed by exactly one result, whatever is wrong with it", async () => {

@@ -41,7 +41,8 @@ export async function stageContent(ctx: Context, text: string, blobs: Record<Kin
     writes.push(db.insertInto("file_texts").values({ content, start, finish, text: text.slice(start, finish) }));
   }
 
-  await sweepContent.enqueue(ctx, content, { key: content, at: Date.now() + ABANDONED_AFTER_MS });
+  const at = Date.now() + ABANDONED_AFTER_MS;
+  writes.unshift({ execute: () => sweepContent.enqueue(ctx, content, { key: content, at }) });
   while (writes.length) {
     await db.atomically(async () => {
       for (const write of writes.splice(0, 8)) await write.execute();

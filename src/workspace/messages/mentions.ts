@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { findPrincipals } from "../../access/directory.ts";
 import { isPerson, type Principal, peopleIn } from "../../access/principals.ts";
 import type { Context } from "../../platform/context.ts";
@@ -21,18 +22,18 @@ export function handlesIn(text: string): string[] {
 export const mentionedIn = async (ctx: Context, author: Principal, text: string) =>
   isPerson(author) ? findPrincipals(ctx, author, handlesIn(text), ["person", "team", "agent", "everyone"]) : [];
 
-const inThread = prepared((db, $: Slots<{ thread: string }>) =>
-  db
-    .selectFrom("principals")
-    .select("id")
-    .where("kind", "=", "person")
-    .where("id", "in", (db) =>
-      db
-        .selectFrom("messages")
-        .select("author")
-        .where("stream", "=", $.thread)
-        .unionAll(db.selectFrom("messages").select("author").where("id", "=", $.thread)),
-    ),
+const nextAuthor = (thread: unknown, after: unknown) => sql`(
+  select author from messages where stream = ${thread} and stream != conversation and author > ${after}
+  order by author limit 1)`;
+
+// It steps from one author to the next, so a long thread costs no more than those who are in it.
+const inThread = prepared(
+  (_, $: Slots<{ thread: string }>) => sql<{ id: string }>`
+    with recursive authors (id) as (
+      select ${nextAuthor($.thread, sql`''`)}
+      union all select ${nextAuthor($.thread, sql`authors.id`)} from authors where authors.id is not null)
+    select id from (select id from authors union select author from messages where id = ${$.thread}) involved
+    where (select kind from principals where id = involved.id) = 'person'`,
 );
 
 const namedIn = prepared((db, $: Slots<{ conversation: string }>) =>

@@ -31,5 +31,6 @@ export const messageTables: Migration = {
     );
     -- Its last two columns let unread messages be counted without reading them.
     create index messages_in_stream on messages (stream, position, deleted, author);
+    create index replies_by_author on messages (stream, author) where stream != conversation;
     create unique index messages_by_client_id on messages (author, conversation, client_id) where client_id is not null;`,
 };
