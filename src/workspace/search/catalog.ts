@@ -51,7 +51,7 @@ const pagesAfter = prepared((db, $: Slots<{ version: number }>) =>
   db
     .selectFrom("catalog")
     .selectAll()
-    .where("version", ">", $.version)
+    .where("version", ">", sql<number>`(select cast(${$.version} as bigint))`)
     .orderBy("version")
     .limit(sql.lit(PAGES_PER_READ)),
 );

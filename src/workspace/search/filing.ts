@@ -81,7 +81,10 @@ export async function unfile(ctx: Context, passages: readonly Passage[]) {
 }
 
 const waiting = prepared((db, $: Slots<{ most: number }>) =>
-  selectPassages(db).where("s.seq", ">", FILED).orderBy("s.seq").limit($.most),
+  selectPassages(db)
+    .where("s.seq", ">", FILED)
+    .orderBy("s.seq")
+    .limit(sql<number>`(select cast(${$.most} as integer))`),
 );
 
 /** Files every passage that is stored by now, at most `most` to a segment. */

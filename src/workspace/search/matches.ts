@@ -18,37 +18,44 @@ export const perLengthOf = ({ length }: Reach) => (SATURATION * LENGTH_MATTERS) 
 /** All lists are walked together, this many passages at a time, so that what they look up stays in the CPU's cache. */
 export const WINDOW = 16_384;
 
-/** The passages in reach that one list names. */
-export class Matches {
-  /** How many of them are open. */
+/** In one window. The high half of each number is a passage's slot there, and the low half counts occurrences. */
+export type Matches = Int32Array;
+
+/** Reads one list, a window at a time. */
+export class Reader {
+  /** How many open passages it has matched. */
   open = 0;
+  /** It has nothing more before this passage. */
+  next = 0;
   readonly #list: Uint8Array;
-  /** Where the reading of the list has got to. */
   #at = 0;
   #seq = 0;
   #count = 0;
-  /** The high half of each match is its passage's slot in its window, and the low half counts the occurrences. */
-  readonly #found: Int32Array;
-  /** Where the matches of each window start. */
-  readonly #starts = [0];
+  #room: Int32Array;
 
   /** `room` has a number for each character of the list. */
   constructor(list: string, room: Int32Array) {
     this.#list = Buffer.from(list, "latin1");
-    this.#found = room;
+    this.#room = room;
   }
 
-  /** Reads the next window, but no passage from `limit` on. */
-  find(window: number, limit: number, { catalog, shelves }: Reach) {
-    const { shelving } = catalog;
+  /** The passages in reach from `first` up to `limit`. */
+  read(first: number, limit: number, reach: Reach): Matches {
+    const matches = this.#room.subarray(0, this.#fillRoom(first, limit, reach.catalog.shelving, reach.shelves));
+    this.#room = this.#room.subarray(matches.length);
+    if (reach.loose.size) this.#keepLoose(matches, first, reach);
+    return matches;
+  }
+
+  #fillRoom(first: number, limit: number, shelving: Int32Array, shelves: Uint8Array): number {
     const steps = STEPS;
     const list = this.#list;
-    const found = this.#found;
+    const room = this.#room;
     let at = this.#at;
     let seq = this.#seq;
     let count = this.#count;
-    let end = this.#starts[window] as number;
     let open = this.open;
+    let end = 0;
     for (; at < list.length; at++) {
       const step = steps[list[at] as number] as number;
       const next = (seq + moveOf(step)) | 0;
@@ -57,7 +64,7 @@ export class Matches {
       const where = shelving[seq] as number;
       const kept = stopOf(step) & (shelves[where >> 1] as number);
       count = (count + countOf(step)) | 0;
-      found[end] = ((seq & (WINDOW - 1)) << 16) | count;
+      room[end] = ((seq - first) << 16) | count;
       end = (end + kept) | 0;
       open = (open + (kept & where)) | 0;
       count &= stopOf(step) - 1;
@@ -66,44 +73,46 @@ export class Matches {
     this.#seq = seq;
     this.#count = count;
     this.open = open;
-    this.#starts.push(end);
+    this.next = at < list.length ? seq + moveOf(steps[list[at] as number] as number) : Infinity;
+    return end;
   }
 
-  /** `find` takes all of a shelf that is in reach only in part. This leaves the rest with no occurrences. */
-  keepLoose(window: number, { catalog, shelves, loose }: Reach) {
-    const { shelving } = catalog;
-    const found = this.#found;
-    for (let at = this.#starts[window] as number, end = this.#starts[window + 1] as number; at < end; at++) {
-      const seq = window * WINDOW + ((found[at] as number) >> 16);
-      const where = shelving[seq] as number;
+  /** All of a shelf that is in reach only in part has been taken. This leaves the rest with no occurrences. */
+  #keepLoose(matches: Matches, first: number, { catalog, shelves, loose }: Reach) {
+    for (let at = 0; at < matches.length; at++) {
+      const seq = first + ((matches[at] as number) >> 16);
+      const where = catalog.shelving[seq] as number;
       if (shelves[where >> 1] !== IN_PART || loose.has(seq)) continue;
-      found[at] = 0;
+      matches[at] = 0;
       this.open -= where & 1;
     }
   }
+}
 
-  /** Adds to the scores of a window, by slot. */
-  score(window: number, scores: Float64Array, weight: number, reach: Reach) {
-    const { shapes } = reach.catalog;
-    const perLength = perLengthOf(reach);
-    const found = this.#found;
-    const first = window * WINDOW;
-    for (let at = this.#starts[window] as number, end = this.#starts[window + 1] as number; at < end; at++) {
-      const match = found[at] as number;
-      const slot = match >> 16;
-      const gain = gainOf(match & 0xffff, (shapes[first + slot] as number) >> 3, perLength);
-      scores[slot] = (scores[slot] as number) + weight * gain;
-    }
+/** Adds to the scores of the window that begins at `first`, by slot. */
+export function addScores(matches: Matches, first: number, scores: Float64Array, weight: number, reach: Reach) {
+  const { shapes } = reach.catalog;
+  const perLength = perLengthOf(reach);
+  for (let at = 0; at < matches.length; at++) {
+    const match = matches[at] as number;
+    const slot = match >> 16;
+    const gain = gainOf(match & 0xffff, (shapes[first + slot] as number) >> 3, perLength);
+    scores[slot] = (scores[slot] as number) + weight * gain;
   }
+}
 
-  /** Offers those that it has scored, unless another list has, and clears their scores. */
-  collect(window: number, scores: Float64Array, best: { least: number; offer(seq: number, score: number): void }) {
-    const found = this.#found;
-    for (let at = this.#starts[window] as number, end = this.#starts[window + 1] as number; at < end; at++) {
-      const slot = (found[at] as number) >> 16;
-      const score = scores[slot] as number;
-      scores[slot] = 0;
-      if (score >= best.least) best.offer(window * WINDOW + slot, score);
-    }
+interface Taker {
+  /** Whatever scores less need not be offered. */
+  least: number;
+  offer(seq: number, score: number): void;
+}
+
+/** Clears the scores as it goes, so that each is offered once. */
+export function offerScores(matches: Matches, first: number, scores: Float64Array, taker: Taker) {
+  for (let at = 0; at < matches.length; at++) {
+    const slot = (matches[at] as number) >> 16;
+    const score = scores[slot] as number;
+    scores[slot] = 0;
+    if (score >= taker.least) taker.offer(first + slot, score);
   }
 }

@@ -11,7 +11,7 @@ const MOST_PER_MERGE = 32;
 /** In occurrences. A segment above the last is left as it is. */
 const SIZES = [500, 30_000, 1_000_000];
 /** A merge moves about this many blocks in each transaction, so that no writer and no search waits long. */
-const BLOCKS_PER_STEP = 64;
+const BLOCKS_PER_STEP = 40;
 
 const allSegments = prepared((db) => db.selectFrom("segments").selectAll().orderBy("id"));
 type Segment = Awaited<ReturnType<typeof allSegments>>[number];

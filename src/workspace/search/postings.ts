@@ -84,12 +84,15 @@ export async function saveBlocks({ db }: Context, blocks: readonly Block[]) {
 const blocksAt = prepared(
   (_, $: Slots<{ hashes: readonly number[]; low: number; high: number }>) => sql<Block>`
     with hashes as materialized (select cast(value as integer) as hash from json_each(${$.hashes})),
+    tops as materialized (
+      select id, (select max(upto) from postings where segment = s.id) as top
+      from segments s where high >= (select cast(${$.low} as bigint)) and low <= (select cast(${$.high} as bigint))),
     found as materialized (
       select distinct s.id as segment,
         (select upto from postings where segment = s.id and upto >= hash order by upto limit 1) as upto
-      from segments s cross join hashes where s.high >= ${$.low} and s.low <= ${$.high})
+      from tops s cross join hashes where hash <= top)
     select segment, upto, (select lines from postings p where p.segment = f.segment and p.upto = f.upto) as lines
-    from found f where upto is not null`,
+    from found f`,
 );
 
 /** The blocks where these terms would be, in the segments that may hold passages from `low` to `high`. */
@@ -101,12 +104,14 @@ export async function readLists(ctx: Context, terms: readonly string[]): Promise
   const blocks = (await readBlocks(ctx, terms)).sort((a, b) => a.segment - b.segment || a.upto - b.upto);
   function listsOf(term: string) {
     const [hash, head] = [hashOf(term), `\n${term}\t`];
-    return blocks.flatMap(({ segment, upto, lines }, at) => {
+    const homes = blocks.filter(({ segment, upto }, at) => {
       const before = blocks[at - 1];
-      const start = upto < hash || (before?.segment === segment && before.upto >= hash) ? -1 : lines.indexOf(head);
-      if (start < 0) return [];
+      return hash <= upto && !(before?.segment === segment && hash <= before.upto);
+    });
+    return homes.flatMap(({ lines }) => {
+      const start = lines.indexOf(head);
       const end = lines.indexOf("\n", start + 1);
-      return lines.slice(start + head.length, end < 0 ? undefined : end);
+      return start < 0 ? [] : lines.slice(start + head.length, end < 0 ? undefined : end);
     });
   }
   return new Map(terms.map((term) => [term, listsOf(term)]));

@@ -1,6 +1,6 @@
 import { dayOf } from "./catalog.ts";
 import { decode } from "./lists.ts";
-import { gainOf, Matches, perLengthOf, WINDOW, weightOf } from "./matches.ts";
+import { addScores, gainOf, type Matches, offerScores, perLengthOf, Reader, WINDOW, weightOf } from "./matches.ts";
 import type { Reach } from "./reach.ts";
 import { ITEM_KINDS, type ItemKind } from "./tables.ts";
 
@@ -27,7 +27,6 @@ const bestFirst = (a: Scored, b: Scored) => b.score - a.score || b.seq - a.seq;
 
 /** Keeps the best of the passages that it is offered and that pass. */
 class Best {
-  /** Whatever scores less need not be offered. */
   least = Number.MIN_VALUE;
   #kept: Scored[] = [];
 
@@ -48,6 +47,24 @@ class Best {
   }
 }
 
+interface Term {
+  spellings: readonly string[];
+  readers: Reader[];
+  weight: number;
+}
+
+/** By window, in the order of the terms. */
+function matchesOf(terms: readonly Term[], filed: number, reach: Reach) {
+  return Array.from({ length: Math.ceil(filed / WINDOW) }, (_, window) => {
+    const [first, limit] = [window * WINDOW, Math.min((window + 1) * WINDOW, filed)];
+    const found: { term: Term; matches: Matches }[] = [];
+    for (const term of terms)
+      for (const reader of term.readers)
+        if (reader.next < limit) found.push({ term, matches: reader.read(first, limit, reach) });
+    return { first, found };
+  });
+}
+
 /** All 0 between uses. */
 const scores = new Float64Array(WINDOW);
 /** Matches may take megabytes, and making room anew for each search would keep the collector busy. */
@@ -58,7 +75,7 @@ export class Ranking {
   /** The weight of each term. */
   readonly weights = new Map<string, number>();
   readonly #room: Int32Array;
-  readonly #lists: { matches: Matches; weight: number }[] = [];
+  readonly #windows: ReturnType<typeof matchesOf>;
   /** The scores of the passages that are not filed. */
   readonly #unfiled = new Map<number, number>();
   /** Lists count below this passage. From it on, they may hold what was filed while the search was reading. */
@@ -68,42 +85,38 @@ export class Ranking {
 
   constructor(
     private readonly reach: Reach,
-    terms: ReadonlyMap<string, Sought>,
+    sought: ReadonlyMap<string, Sought>,
     filter: Filter,
   ) {
     const { catalog } = reach;
-    const size = [...terms.values()].flatMap(({ lists }) => lists).reduce((sum, list) => sum + list.length, 0);
+    const size = [...sought.values()].flatMap(({ lists }) => lists).reduce((sum, list) => sum + list.length, 0);
     this.#room = spare && spare.length >= size ? spare : new Int32Array(size + (size >> 1));
     spare = undefined;
     this.#filed = Math.min(catalog.shelving.length, reach.unfiled[0]?.seq ?? catalog.shelving.length);
     this.#passes = this.#testOf(filter);
 
     let room = this.#room;
-    function matchesIn(list: string) {
-      const matches = new Matches(list, room);
+    function readerOf(list: string) {
+      const reader = new Reader(list, room);
       room = room.subarray(list.length);
-      return matches;
+      return reader;
     }
-    const sought = Array.from(terms, ([term, { spellings, lists }]) => ({
-      term,
-      spellings,
-      all: lists.map(matchesIn),
-    }));
-    const every = sought.flatMap(({ all }) => all);
-    for (let window = 0; window * WINDOW < this.#filed; window++) {
-      const limit = Math.min((window + 1) * WINDOW, this.#filed);
-      for (const matches of every) matches.find(window, limit, reach);
-      if (reach.loose.size) for (const matches of every) matches.keepLoose(window, reach);
+    const terms = new Map<string, Term>();
+    for (const [name, { spellings, lists }] of sought)
+      terms.set(name, { spellings, readers: lists.map(readerOf), weight: 0 });
+    this.#windows = matchesOf([...terms.values()], this.#filed, reach);
+    for (const [name, term] of terms) {
+      term.weight = this.#weigh(term);
+      this.weights.set(name, term.weight);
     }
-    for (const { term, spellings, all } of sought) this.weights.set(term, this.#weigh(spellings, all));
   }
 
-  #weigh(spellings: readonly string[], all: readonly Matches[]): number {
+  /** It also scores the term in the passages that are not filed. */
+  #weigh({ spellings, readers }: Term): number {
     const { reach } = this;
     const fresh = reach.unfiled.filter(({ terms }) => spellings.some((spelling) => terms.includes(spelling)));
-    const frequency = [...all, ...fresh].reduce((sum, { open }) => sum + open, 0);
+    const frequency = [...readers, ...fresh].reduce((sum, { open }) => sum + open, 0);
     const weight = weightOf(reach.passages, frequency);
-    for (const matches of all) this.#lists.push({ matches, weight });
     for (const { seq, terms, length } of fresh) {
       const gain = gainOf(terms.filter((term) => spellings.includes(term)).length, length, perLengthOf(reach));
       this.#unfiled.set(seq, (this.#unfiled.get(seq) ?? 0) + weight * gain);
@@ -132,9 +145,9 @@ export class Ranking {
   take(wanted: number): number[] {
     const best = new Best(wanted, (passage) => this.#passes(passage.seq) && bestFirst(this.#lastTaken, passage) < 0);
     for (const [seq, score] of this.#unfiled) best.offer(seq, score);
-    for (let window = 0; window * WINDOW < this.#filed; window++) {
-      for (const { matches, weight } of this.#lists) matches.score(window, scores, weight, this.reach);
-      for (const { matches } of this.#lists) matches.collect(window, scores, best);
+    for (const { first, found } of this.#windows) {
+      for (const { term, matches } of found) addScores(matches, first, scores, term.weight, this.reach);
+      for (const { matches } of found) offerScores(matches, first, scores, best);
     }
     const taken = best.all();
     this.#lastTaken = taken.at(-1) ?? this.#lastTaken;
