@@ -45,6 +45,9 @@ export async function judgeDraftFromCode(ctx: Context, sources: readonly string[
   return able.length < readers.length ? "warn" : "go";
 }
 
+/** A guest knows of no team to send a request to. */
+export const mayFileRequests = (asker: Principal) => isMember(asker);
+
 /** A request goes to a team or a member, never to a guest, and only if someone there can read it. */
 export const mayTakeRequests = async (ctx: Context, taker: Principal) =>
   (taker.kind === "team" || isMember(taker)) && (await peopleIn(ctx, [taker.id])).length > 0;

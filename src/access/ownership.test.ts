@@ -2,18 +2,24 @@ import { expect, test } from "vitest";
 import { office } from "../../test/support/office.ts";
 import { May, strictest } from "./act.ts";
 import { needToOwn } from "./approvers.ts";
+import { mayFileRequests } from "./intake.ts";
 import {
   firstManager,
+  invitesByMention,
   mayAsk,
+  mayContinue,
   mayInvite,
+  mayReassign,
   needToEdit,
   needToInvite,
   needToKeep,
   needToManage,
   needToOperate,
+  needToRemove,
   needToSetLevel,
   successor,
 } from "./ownership.ts";
+import { isActive } from "./principals.ts";
 import { need } from "./scope.ts";
 
 const person = (id, role) => ({ id, kind: "person", role });
@@ -110,4 +116,36 @@ test("no rank stands in for an approval's owner", () => {
 test("an action of several kinds takes the strictest setting, and one of no kind is never allowed", () => {
   expect(May.options.map((may) => strictest(may))).toEqual(["alone", "ask", "never"]);
   expect([strictest("ask", "alone"), strictest("ask", "never"), strictest()]).toEqual(["ask", "never", "never"]);
+});
+
+test("what someone began is taken further only by them, and from there", () => {
+  const begun = { person: "ann", origin: "web" };
+  expect([mayContinue(ann, "web", begun), mayContinue(admin, "web", begun), mayContinue(ann, "mcp", begun)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  const home = { ...dm, id: "home" };
+  expect([
+    mayReassign(ann, home, "ann", "home"),
+    mayReassign(admin, home, "ann", "home"),
+    mayReassign(ann, home, "ann", "elsewhere"),
+    mayReassign(ann, { ...home, kind: "private" }, "ann", "home"),
+  ]).toEqual([true, false, false, false]);
+});
+
+test("anyone may leave, and only a manager removes someone else", () => {
+  needToRemove(guest, holding("write"), guest);
+  needToRemove(ann, holding("admin"), bob);
+  expect(() => needToRemove(ann, holding("write"), bob)).toThrow("manage");
+});
+
+test("a guest files no request, and brings an agent only into their own DM; the suspended do nothing", () => {
+  expect([ann, guest].map(mayFileRequests)).toEqual([true, false]);
+  expect([invitesByMention(ann, false), invitesByMention(guest, true), invitesByMention(guest, false)]).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect([false, 0, true, 1].map((suspended) => isActive({ suspended }))).toEqual([true, true, false, false]);
 });

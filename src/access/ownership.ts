@@ -7,9 +7,19 @@ import { allows, need } from "./scope.ts";
 
 // Who may change a thing that they can already see.
 
+export const isOwn = (me: Person, holder: string | null) => me.id === holder;
+
 export function needToBe(me: Person, holder: string | null, refusal: string) {
-  if (me.id !== holder) throw forbidden(refusal);
+  if (!isOwn(me, holder)) throw forbidden(refusal);
 }
+
+/** A proposal or a setup link is taken further only by whoever asked for it, and from where they asked. */
+export const mayContinue = (me: Person, origin: string, begun: { person: string; origin: string }) =>
+  isOwn(me, begun.person) && origin === begun.origin;
+
+/** A routine goes to another agent only if it is in a DM, and its sponsor asks there. */
+export const mayReassign = (me: Person, place: Place, sponsor: string, askedIn: string) =>
+  place.kind === "dm" && isOwn(me, sponsor) && askedIn === place.id;
 
 /** A place is run by its managers, and by any admin who can read it. Nobody runs a DM. */
 export const manages = (me: Person, place: Place) =>
@@ -18,6 +28,11 @@ export const manages = (me: Person, place: Place) =>
 export function needToManage(me: Person, place: Place): Place {
   if (!manages(me, place)) throw forbidden("Only those who manage this can do that.");
   return place;
+}
+
+/** Anyone may leave. */
+export function needToRemove(me: Person, place: Place, leaving: Principal) {
+  if (!isOwn(me, leaving.id)) needToManage(me, place);
 }
 
 /** The grant that lets the first member among these run a place. A guest, a team or an agent is never picked. */
@@ -34,6 +49,9 @@ export function successor(channel: Pick<Place, "kind">, leaving: Principal, hold
 }
 
 export const mayInvite = (me: Person, place: Place) => place.kind !== "dm" && isMember(me) && allows(place, "write");
+
+/** In Slack a mention is the invite. A guest's counts only in their own DM with the app. */
+export const invitesByMention = (author: Principal, direct: boolean) => direct || isMember(author);
 
 export function needToInvite(me: Person, place: Place) {
   if (place.kind === "dm") throw forbidden("A DM keeps its people. Open a new one with everyone who should be in it.");

@@ -29,6 +29,8 @@ export interface Person extends Principal {
 }
 
 export const isPerson = (principal: Principal | undefined): principal is Person => principal?.kind === "person";
+/** Someone who is suspended cannot sign in, act or be sent anything, and neither can what runs in their name. */
+export const isActive = ({ suspended }: { suspended: boolean | number }) => !suspended;
 export const isGuest = ({ role }: Principal) => role === "guest";
 export const isMember = (principal: Principal) => isPerson(principal) && !isGuest(principal);
 export const isAdmin = ({ role }: Person) => role === "owner" || role === "admin";

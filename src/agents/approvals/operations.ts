@@ -2,6 +2,7 @@ import { z } from "zod";
 import { eligibleOwners, needToOwn, stillStands } from "../../access/approvers.ts";
 import { accessPrincipal } from "../../access/directory.ts";
 import { type Call, operation } from "../../access/operation.ts";
+import { isOwn } from "../../access/ownership.ts";
 import { principalsById } from "../../access/principals.ts";
 import { conflict, forbidden, invalid, NotFound } from "../../platform/errors.ts";
 import { HandleRef, Id } from "../../platform/shapes.ts";
@@ -26,7 +27,7 @@ const OneApproval = z.object({ approval: OwnApproval });
 /** Someone who sees the card is told that it is not theirs. To anyone else it does not exist. */
 async function ownApproval({ ctx, me, scope }: Call, id: string) {
   const row = await approvalRow(ctx, id);
-  if (row.owner !== me.id) {
+  if (!isOwn(me, row.owner)) {
     const { message } = await accessMessage(ctx, scope, row.message);
     if (!(await scope.showsOne(message.sourceSet))) throw new NotFound();
   }

@@ -1,4 +1,4 @@
-import { isMember } from "../../access/principals.ts";
+import { mayFileRequests } from "../../access/intake.ts";
 import type { Found } from "../tools/search.ts";
 import { calls, quoted, type Responder, resultText, says } from "../turns/responder.ts";
 import { inOwnWords } from "./thread.ts";
@@ -30,7 +30,7 @@ export const replaceResponder: Responder = ({ agent }, transcript) => {
 /** Quotes what matches, and drafts a request in the asker's own words. */
 export const fixResponder: Responder = ({ agent, asker }, transcript) => {
   const { question, steps } = transcript;
-  if (!agent.repositories.length || !isMember(asker) || !ASKS_FOR_A_FIX.test(question)) return;
+  if (!agent.repositories.length || !mayFileRequests(asker) || !ASKS_FOR_A_FIX.test(question)) return;
   const words = inOwnWords([question]);
   const repository = agent.repositories.find(({ fullName }) => question.includes(fullName))?.fullName;
   const query = words.body

@@ -1,5 +1,5 @@
 import type { Route } from "../../access/operation.ts";
-import { needToManage } from "../../access/ownership.ts";
+import { isOwn, needToManage } from "../../access/ownership.ts";
 import type { Person } from "../../access/principals.ts";
 import { scopeOf } from "../../access/scope.ts";
 import type { Context } from "../../platform/context.ts";
@@ -73,7 +73,12 @@ function claim(ctx: Context, me: Person, state: string) {
     const { place, connection } = await accessConnection(ctx, scopeOf(ctx, me.id), state.split(".")[0] ?? "");
     needToManage(me, place);
     const pending: Pending | null = JSON.parse((await readSecret(ctx, signInName(connection))) ?? "null");
-    if (pending?.person !== me.id || sha256(pending.state ?? "") !== sha256(state) || pending.until < Date.now())
+    if (
+      !pending ||
+      !isOwn(me, pending.person) ||
+      sha256(pending.state ?? "") !== sha256(state) ||
+      pending.until < Date.now()
+    )
       throw forbidden("This sign-in has ended, or someone else began it. Start again from the connection's page.");
     await deleteSecret(ctx, signInName(connection));
     return { connection, pending };

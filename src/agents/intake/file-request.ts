@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { judgeDraftFromCode } from "../../access/intake.ts";
+import { judgeDraftFromCode, mayFileRequests } from "../../access/intake.ts";
 import { highest } from "../../access/levels.ts";
-import { isMember, type Principal, peopleIn, principalIfAny, principalsById } from "../../access/principals.ts";
+import { type Principal, peopleIn, principalIfAny, principalsById } from "../../access/principals.ts";
 import { scopeOf } from "../../access/scope.ts";
 import { levelsOf } from "../../access/sources.ts";
 import { forbidden } from "../../platform/errors.ts";
@@ -110,7 +110,7 @@ export const fileRequestTool = tool({
   name: "file_request",
   description:
     "Drafts a bug report or feature request in the asker's own words, with no source. They confirm it, and it goes to the team that owns `paths`.",
-  offered: ({ asker }) => isMember(asker),
+  offered: ({ asker }) => mayFileRequests(asker),
   input: Draft,
   run: (turn, input, call) => takeAction(turn, call, fileRequest, input),
 });

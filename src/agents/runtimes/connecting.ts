@@ -1,7 +1,7 @@
 import { audit } from "../../access/audit/log.ts";
 import { changeGrants } from "../../access/grants.ts";
 import type { Level } from "../../access/levels.ts";
-import { needToInvite, needToOperate } from "../../access/ownership.ts";
+import { isOwn, needToInvite, needToOperate } from "../../access/ownership.ts";
 import type { Place } from "../../access/places.ts";
 import { isPerson, type Person, principalById, principalWithHandle } from "../../access/principals.ts";
 import type { Context } from "../../platform/context.ts";
@@ -28,7 +28,7 @@ async function runtimeNamed(ctx: Context, me: Person, handle: string, channel?: 
   const holder = await principalWithHandle(ctx, handle);
   if (holder) {
     const agent = holder.kind === "agent" ? await agentById(ctx, holder.id) : undefined;
-    if (agent?.runtime?.operator !== me.id) throw conflict(`The handle @${handle} is taken.`);
+    if (!agent?.runtime || !isOwn(me, agent.runtime.operator)) throw conflict(`The handle @${handle} is taken.`);
     if (channel && channel.id !== agent.runtime.conversation)
       throw conflict(`@${handle} is bound to another conversation for life. Choose a new handle.`);
     return { agent, conversation: agent.runtime.conversation };

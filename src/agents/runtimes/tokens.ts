@@ -1,4 +1,5 @@
 import type { Authenticator } from "../../access/callers.ts";
+import { isActive } from "../../access/principals.ts";
 import type { Context } from "../../platform/context.ts";
 import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { newToken, sha256 } from "../../platform/ids.ts";
@@ -12,14 +13,13 @@ const holder = prepared((db, $: Slots<{ hash: string }>) =>
     .selectFrom("runtimes as r")
     .innerJoin("agents as a", "a.id", "r.id")
     .innerJoin("principals as operator", "operator.id", "a.creator")
-    .select("r.id")
-    .where("r.token_hash", "=", $.hash)
-    .where("operator.suspended", "=", 0),
+    .select(["r.id", "operator.suspended"])
+    .where("r.token_hash", "=", $.hash),
 );
 
 export const byRuntimeToken: Authenticator = async ({ db }, { bearer }) => {
   const [runtime] = bearer?.startsWith("runtime_") ? await holder(db, { hash: sha256(bearer) }) : [];
-  return runtime && { kind: "runtime", id: runtime.id };
+  return runtime && isActive(runtime) ? { kind: "runtime", id: runtime.id } : undefined;
 };
 
 /** It is stored nowhere. It names a leg, and counts only while the runtime is working on that leg. */

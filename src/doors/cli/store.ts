@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { isPerson, type Person, principalWithHandle } from "../../access/principals.ts";
+import { isActive, isPerson, type Person, principalWithHandle } from "../../access/principals.ts";
 import { openEarshot } from "../../app.ts";
 import { type Config, readConfig } from "../../platform/config.ts";
 import type { Context } from "../../platform/context.ts";
@@ -40,6 +40,6 @@ export async function personCalled(ctx: Context, name: string): Promise<Person> 
   const handle = parse(HandleRef, name);
   const person = await principalWithHandle(ctx, handle);
   if (!isPerson(person)) throw invalid(`No person has the handle "${handle}".`);
-  if (person.suspended) throw invalid(`@${handle} is suspended.`);
+  if (!isActive(person)) throw invalid(`@${handle} is suspended.`);
   return person;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { operation } from "../../access/operation.ts";
-import { principalById } from "../../access/principals.ts";
+import { isActive, principalById } from "../../access/principals.ts";
 import { Cursor, Timeout } from "../../platform/shapes.ts";
 import { cursorAt, type Listener, streamOf } from "./stream.ts";
 
@@ -26,7 +26,7 @@ export const waitForEvents = operation({
       person: me.id,
       position,
       end,
-      stillSignedIn: async () => !(await principalById(ctx, me.id)).suspended,
+      stillSignedIn: async () => isActive(await principalById(ctx, me.id)),
       send(frame) {
         if (frames.push(frame) >= MOST_EVENTS) end();
         else if (caughtUp) setImmediate(end);

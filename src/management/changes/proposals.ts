@@ -1,4 +1,5 @@
 import { type Selectable, sql } from "kysely";
+import { mayContinue } from "../../access/ownership.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Tables } from "../../platform/database/database.ts";
 import { prepared, type Slots } from "../../platform/database/prepared.ts";
@@ -69,7 +70,7 @@ export async function accessProposal({ ctx, me, origin }: Call, id: string): Pro
   const proposal = await proposalById(ctx, id);
   if (!proposal)
     throw refusal("proposal_not_found", "proposalId: There is no such proposal. Propose the change again.");
-  if (proposal.person !== me.id || proposal.origin !== keyOf(origin))
+  if (!mayContinue(me, keyOf(origin), proposal))
     throw refusal(
       "proposal_binding_mismatch",
       "A proposal is confirmed by whoever asked for it, from where they asked.",

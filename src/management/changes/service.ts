@@ -1,3 +1,4 @@
+import { isOwn } from "../../access/ownership.ts";
 import { digestOf } from "../../platform/digest.ts";
 import { EarshotError, forbidden } from "../../platform/errors.ts";
 import { newId } from "../../platform/ids.ts";
@@ -78,7 +79,7 @@ export async function undo(call: Call, operationId: string, key: string) {
   if (repeated) return execute(call, repeated);
 
   const original = await batchById(ctx, operationId);
-  const { inverse, ordered } = original?.person === me.id ? original.progress : {};
+  const { inverse, ordered } = original && isOwn(me, original.person) ? original.progress : {};
   if (!inverse) throw refusal("undo_unavailable", "operationId: That is not a change of yours that can be undone.");
   // An undo moves the revision on, which is why it works only once.
   await judge(call, inverse, { composed: true }).catch((error) => {

@@ -1,3 +1,4 @@
+import { mayReassign } from "../../access/ownership.ts";
 import type { Place } from "../../access/places.ts";
 import { saveSources } from "../../access/sources.ts";
 import { type Agent, isWorking, principalOf } from "../../agents/definitions/agents.ts";
@@ -163,7 +164,7 @@ export const reassignRoutine: Planner<"reassign_routine_agent"> = async (call, i
   const { ctx, me } = call;
   const { routine, place } = await accessRoutine(call, item);
   const chat = chatOf(call);
-  if (place.kind !== "dm" || routine.sponsor !== me.id || chat?.conversation !== place.id)
+  if (!chat || !mayReassign(me, place, routine.sponsor, chat.conversation))
     throw forbidden("Only a DM routine's owner can give it to another agent, by asking in that DM.");
   const agent = await editableAgent({ ...call, origin: { ...chat, selfOnly: false } }, item.agentId);
   if (!isWorking(agent)) throw refusal("schedule_authority_missing", `@${agent.handle} is switched off.`);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { admitPerson } from "../../access/callers.ts";
 import type { Route, RouteCall } from "../../access/operation.ts";
+import { isOwn } from "../../access/ownership.ts";
 import type { Context } from "../../platform/context.ts";
 import { EarshotError, invalid, parse } from "../../platform/errors.ts";
 import { newToken, sha256 } from "../../platform/ids.ts";
@@ -34,7 +35,7 @@ const answer = (result: object, headers = {}) =>
 /** The link, for the person and the browser that hold it. */
 async function heldLink({ ctx, me }: Call, request: Request, id = "") {
   const link = await linkById(ctx, id);
-  if (link?.claimed_by !== me.id) throw unavailable();
+  if (!link || !isOwn(me, link.claimed_by)) throw unavailable();
   if (link.state === "expired") throw refusal("setup_expired", "This link has expired. Ask for a new one.");
   if (link.cookie_hash !== sha256(cookieIn(ctx, request.headers.get("cookie"), id) ?? ""))
     throw refusal(

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mayContinue } from "../../access/ownership.ts";
 import { discover } from "../../agents/connections/discover.ts";
 import { entryConnection } from "../../agents/connections/entries.ts";
 import { AgentId } from "../../agents/definitions/definition.ts";
@@ -70,7 +71,7 @@ export const revokeSetupLink = managementTool({
     call.ctx.db.atomically(async () => {
       const { ctx, me, origin } = call;
       const link = await linkById(ctx, setupOperationId);
-      if (link?.person !== me.id || link.origin !== keyOf(origin))
+      if (!link || !mayContinue(me, keyOf(origin), link))
         throw refusal("setup_not_found", "setupOperationId: That is not a link that you asked for from here.");
       if (link.state === "expired")
         throw refusal("setup_expired", "The link has expired. Send request_setup for a new one.");

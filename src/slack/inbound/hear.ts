@@ -1,4 +1,5 @@
-import { isMember, type Person, type Principal, principalById } from "../../access/principals.ts";
+import { invitesByMention } from "../../access/ownership.ts";
+import { isActive, type Person, type Principal, principalById } from "../../access/principals.ts";
 import { agentsById, isWorking } from "../../agents/definitions/agents.ts";
 import { turnsStartedBy } from "../../agents/turns/store.ts";
 import { type Context, perContext } from "../../platform/context.ts";
@@ -76,7 +77,7 @@ async function store(ctx: Context, slack: Slack, channel: string, said: SlackMes
   const person = users.get(said.user)?.person;
   if (!person) return;
   const author = (await principalById(ctx, person)) as Person;
-  const silent = quiet || author.suspended;
+  const silent = quiet || !isActive(author);
 
   const threadTs = threadTsOf(said);
   const thread = threadTs ? (await headsAt(ctx, conversation, [threadTs]))(threadTs) : null;
@@ -99,7 +100,7 @@ async function store(ctx: Context, slack: Slack, channel: string, said: SlackMes
     if (saveReaders && !(await saveReaders())) return false;
     if (await storedMessage(ctx, id)) return false;
     if (threadTs && lacksHead) await mirrorMessages(ctx, conversation, [], [threadTs]);
-    if (asks && (isMember(author) || setting.direct)) await inviteAgents(ctx, conversation, agents, author.id);
+    if (asks && invitesByMention(author, setting.direct)) await inviteAgents(ctx, conversation, agents, author.id);
     const position = positionOf(said.ts);
     const message = await postMessage(ctx, {
       id,

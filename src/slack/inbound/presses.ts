@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operationsOf, perform } from "../../access/operation.ts";
 import { needToBe } from "../../access/ownership.ts";
-import { type Person, principalById } from "../../access/principals.ts";
+import { isActive, type Person, principalById } from "../../access/principals.ts";
 import { scopeOf } from "../../access/scope.ts";
 import { sourcesOfCopy } from "../../access/sources.ts";
 import { agentById, principalOf } from "../../agents/definitions/agents.ts";
@@ -66,7 +66,7 @@ async function carryOut(
   typed?: string,
 ): Promise<Part[]> {
   const linked = (await knownUsers(ctx, [user])).get(user);
-  if (!linked?.active || linked.suspended) throw forbidden("Your Slack account is linked to no one in Earshot.");
+  if (!linked?.active || !isActive(linked)) throw forbidden("Your Slack account is linked to no one in Earshot.");
   const person = (await principalById(ctx, linked.person)) as Person;
   if (press?.operation === SHOW_ME) return showMe(ctx, person, String(press.input.message));
   if (press?.operation === ASK_PRIVATELY) return askPrivately(ctx, slack, person, String(press.input.turn));

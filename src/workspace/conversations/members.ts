@@ -3,7 +3,7 @@ import { accessPrincipal } from "../../access/directory.ts";
 import { pageOfHolders } from "../../access/grants.ts";
 import { lostByInviting } from "../../access/narrowing.ts";
 import { operation } from "../../access/operation.ts";
-import { needToInvite, needToManage } from "../../access/ownership.ts";
+import { needToInvite, needToRemove } from "../../access/ownership.ts";
 import { PLACE_KINDS } from "../../access/places.ts";
 import { scopeOf } from "../../access/scope.ts";
 import { invalid } from "../../platform/errors.ts";
@@ -99,7 +99,7 @@ export const remove = operation({
     const leaving = await accessPrincipal(ctx, me, member, JOINERS);
     if (place.kind === "dm") throw invalid("A DM keeps its people.");
     if (leaving.kind !== "agent") await needUnmirrored(ctx, place);
-    if (leaving.id !== me.id) needToManage(me, place);
+    needToRemove(me, place, leaving);
 
     const before = await presentConversation(call, place.id);
     await removeMember(ctx, place, leaving, me.id);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { audit } from "../../access/audit/log.ts";
 import { accessPrincipal } from "../../access/directory.ts";
 import { operation } from "../../access/operation.ts";
-import type { Person } from "../../access/principals.ts";
+import { isActive, type Person } from "../../access/principals.ts";
 import { needToAdmit, needToHoldPasswordLink } from "../../access/stewardship.ts";
 import type { Context } from "../../platform/context.ts";
 import { conflict } from "../../platform/errors.ts";
@@ -15,7 +15,7 @@ import { MadeLink, makeLink } from "./links.ts";
 /** Replaces any earlier link. The person is told, since whoever holds it can become them. */
 export function passwordLink(ctx: Context, person: Person, by: Person | null) {
   return ctx.db.atomically(async () => {
-    if (person.suspended) throw conflict(`@${person.handle} is suspended. Restore them first.`);
+    if (!isActive(person)) throw conflict(`@${person.handle} is suspended. Restore them first.`);
     await ctx.db.deleteFrom("sign_in_links").where("person", "=", person.id).execute();
     const { id, ...link } = await makeLink(ctx, { kind: "password", person: person.id }, by?.id ?? null);
     await audit(ctx, { action: "person.password_link_made", by: by?.id ?? null, detail: { handle: person.handle } });

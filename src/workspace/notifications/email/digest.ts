@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { isPerson, principalById, principalsById } from "../../../access/principals.ts";
+import { isActive, isPerson, principalById, principalsById } from "../../../access/principals.ts";
 import { scopeOf } from "../../../access/scope.ts";
 import type { Context } from "../../../platform/context.ts";
 import { job } from "../../../platform/jobs.ts";
@@ -53,7 +53,7 @@ async function emailPerson(ctx: Context, server: MailServer, person: string, now
   const due = owed
     .filter(({ kind, place }) => holdsUpWork(kind) || !mirrored.has(place))
     .filter((each) => !each.read && each.at > now - TOO_OLD_MS && readable.has(each.place) && wants("email", each));
-  const to = (await principalById(ctx, person)).suspended ? null : await emailOf(ctx, person);
+  const to = isActive(await principalById(ctx, person)) ? await emailOf(ctx, person) : null;
 
   // What is too fresh goes along with something older, but is never the reason for an email.
   const sending = to && due.some(({ at }) => at <= now - GRACE_MS);

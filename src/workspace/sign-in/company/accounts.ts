@@ -1,5 +1,12 @@
 import { audit } from "../../../access/audit/log.ts";
-import { changeTeam, isMember, type Person, principalById, principalsByHandle } from "../../../access/principals.ts";
+import {
+  changeTeam,
+  isActive,
+  isMember,
+  type Person,
+  principalById,
+  principalsByHandle,
+} from "../../../access/principals.ts";
 import type { Context } from "../../../platform/context.ts";
 import { newId } from "../../../platform/ids.ts";
 import { iso } from "../../../platform/shapes.ts";
@@ -34,7 +41,7 @@ export async function personFor(
 
   const person = (await personWithEmail(ctx, email)) ?? (await admit(ctx, email, name, domains));
   if (!person) return "unknown";
-  if (person.suspended) return "suspended";
+  if (!isActive(person)) return "suspended";
   if (await accounts.where("userId", "=", person.id).executeTakeFirst()) return "taken";
 
   const now = iso(Date.now());

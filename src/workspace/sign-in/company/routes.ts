@@ -1,4 +1,5 @@
 import type { Route } from "../../../access/operation.ts";
+import { isActive } from "../../../access/principals.ts";
 import type { Context } from "../../../platform/context.ts";
 import { NotFound } from "../../../platform/errors.ts";
 import { countAttempt } from "../attempts.ts";
@@ -59,7 +60,7 @@ export const finishCompanySignIn = step(
     return ctx.db.atomically(async () => {
       const person = await personFor(ctx, issuer.id, identity, settings.domains);
       if (typeof person === "string") return person;
-      if (person.suspended) return "suspended";
+      if (!isActive(person)) return "suspended";
       await followGroups(ctx, person, identity, settings.groups);
       const session = await startSession(ctx, person.id, BY_COMPANY, { headers, address });
       return redirect(attempt.next, session, cookieFor(ctx, ATTEMPT, "", 0));
