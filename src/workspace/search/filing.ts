@@ -4,9 +4,9 @@ import type { Context } from "../../platform/context.ts";
 import type { Database } from "../../platform/database/database.ts";
 import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { enter, LONGEST_PASSAGE, strike } from "./catalog.ts";
-import { decode, encode } from "./lists.ts";
+import { encode, without } from "./lists.ts";
 import { mergeIfDue } from "./merge.ts";
-import { authorTerm, blocksOf, factTerm, lineOf, linesOf, readBlocks, saveBlocks, textOf } from "./postings.ts";
+import { authorTerm, type Block, blocksOf, factTerm, lineOf, readLists, replaceList, saveBlocks } from "./postings.ts";
 import { termsOfText } from "./terms.ts";
 
 // Passages are stored at once and filed under their terms in batches. A search reads those that wait as they are.
@@ -65,18 +65,17 @@ async function file(ctx: Context, passages: readonly Passage[]) {
 export async function unfile(ctx: Context, passages: readonly Passage[]) {
   const { low, high } = rangeOf(passages);
   const leaving = new Set(passages.map(({ seq }) => seq));
-  const stays = (seq: number) => seq < low || seq > high || !leaving.has(seq);
-  const terms = new Set(passages.flatMap((passage) => analysed(passage).terms));
+  const terms = passages.flatMap((passage) => analysed(passage).terms);
 
-  const changed = (await readBlocks(ctx, [...terms], low, high)).flatMap((block) => {
-    const kept = linesOf(block).map((line) =>
-      terms.has(line.term) ? { ...line, list: encode(decode([line.list]).filter(stays)) } : line,
-    );
-    const lines = textOf(kept.filter(({ list }) => list));
-    return lines === block.lines ? [] : { ...block, lines };
-  });
-  if (!changed.length) return;
-  await saveBlocks(ctx, changed);
+  const changed = new Set<Block>();
+  for (const { block, term, list } of await readLists(ctx, terms, low, high)) {
+    const left = without(list, leaving, low, high);
+    if (left === list) continue;
+    replaceList(block, term, list, left);
+    changed.add(block);
+  }
+  if (!changed.size) return;
+  await saveBlocks(ctx, [...changed]);
   await strike(ctx, passages);
 }
 

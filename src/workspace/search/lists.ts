@@ -58,3 +58,22 @@ export function decode(lists: readonly string[]): number[] {
   }
   return seqs;
 }
+
+/** Less some passages, all of them from `low` to `high`. Only that stretch is written anew, as a list may be long. */
+export function without(list: string, leaving: ReadonlySet<number>, low: number, high: number): string {
+  let [start, end] = [0, 0];
+  let [before, seq] = [0, 0];
+  while (end < list.length) {
+    const step = STEPS[list.charCodeAt(end++)] as number;
+    seq += moveOf(step);
+    if (!stopOf(step)) continue;
+    // The stretch takes in the next passage too, since the steps to that one change.
+    if (seq > high) break;
+    if (seq < low) {
+      start = end;
+      before = seq;
+    }
+  }
+  const kept = decode([list.slice(start, end)]).filter((way) => !leaving.has(before + way));
+  return list.slice(0, start) + encode(kept) + list.slice(end);
+}

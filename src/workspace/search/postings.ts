@@ -31,8 +31,10 @@ export interface Block {
   lines: string;
 }
 
+const byHash = (a: Line, b: Line) => a.hash - b.hash;
 export const lineOf = (term: string, list: string): Line => ({ term, hash: hashOf(term), list });
-export const textOf = (lines: readonly Line[]) => lines.map(({ term, list }) => `\n${term}\t${list}`).join("");
+export const textOf = (lines: readonly Omit<Line, "hash">[]) =>
+  lines.map(({ term, list }) => `\n${term}\t${list}`).join("");
 
 export function linesOf({ lines }: Block): Line[] {
   return lines
@@ -48,7 +50,7 @@ export function linesOf({ lines }: Block): Line[] {
 export function blocksOf(segment: number, lines: Line[]): Block[] {
   const blocks: Block[] = [];
   let [first, size] = [0, 0];
-  lines.sort((a, b) => a.hash - b.hash);
+  lines.sort(byHash);
   lines.forEach(({ term, hash, list }, at) => {
     const next = lines[at + 1];
     size += term.length + list.length + 2;
@@ -95,24 +97,30 @@ const blocksAt = prepared(
     from found f`,
 );
 
-/** The blocks where these terms would be, in the segments that may hold passages from `low` to `high`. */
-export const readBlocks = ({ db }: Context, terms: readonly string[], low = 0, high = Number.MAX_SAFE_INTEGER) =>
-  blocksAt(db, { hashes: terms.map(hashOf), low, high });
+/** The stored lists of these terms, in the segments that may hold passages from `low` to `high`. */
+export async function readLists({ db }: Context, terms: Iterable<string>, low = 0, high = Number.MAX_SAFE_INTEGER) {
+  const wanted = Array.from(new Set(terms), (term) => lineOf(term, "")).sort(byHash);
+  const blocks = await blocksAt(db, { hashes: wanted.map(({ hash }) => hash), low, high });
+  blocks.sort((a, b) => a.segment - b.segment || a.upto - b.upto);
 
-/** The lists of each term, one for each segment that has it. */
-export async function readLists(ctx: Context, terms: readonly string[]): Promise<Map<string, string[]>> {
-  const blocks = (await readBlocks(ctx, terms)).sort((a, b) => a.segment - b.segment || a.upto - b.upto);
-  function listsOf(term: string) {
-    const [hash, head] = [hashOf(term), `\n${term}\t`];
-    const homes = blocks.filter(({ segment, upto }, at) => {
-      const before = blocks[at - 1];
-      return hash <= upto && !(before?.segment === segment && hash <= before.upto);
-    });
-    return homes.flatMap(({ lines }) => {
-      const start = lines.indexOf(head);
-      const end = lines.indexOf("\n", start + 1);
-      return start < 0 ? [] : lines.slice(start + head.length, end < 0 ? undefined : end);
-    });
-  }
-  return new Map(terms.map((term) => [term, listsOf(term)]));
+  const found: { block: Block; term: string; list: string }[] = [];
+  let next = 0;
+  blocks.forEach((block, at) => {
+    if (block.segment !== blocks[at - 1]?.segment) next = 0;
+    for (let line = wanted[next]; line && line.hash <= block.upto; line = wanted[++next]) {
+      const head = textOf([line]);
+      const start = block.lines.indexOf(head);
+      if (start < 0) continue;
+      const end = block.lines.indexOf("\n", start + 1);
+      found.push({ block, term: line.term, list: block.lines.slice(start + head.length, end < 0 ? undefined : end) });
+    }
+  });
+  return found;
+}
+
+/** Puts another list in the place of a term's. An empty one takes the term with it. */
+export function replaceList(block: Block, term: string, old: string, list: string) {
+  const start = block.lines.indexOf(textOf([{ term, list: "" }]));
+  const end = start + textOf([{ term, list: old }]).length;
+  block.lines = block.lines.slice(0, start) + (list && textOf([{ term, list }])) + block.lines.slice(end);
 }

@@ -9,7 +9,7 @@ import { scopeOf } from "../../access/scope.ts";
 import { saveSources } from "../../access/sources.ts";
 import { catchUp } from "./filing.ts";
 import { searching } from "./index.ts";
-import { decode, encode } from "./lists.ts";
+import { decode, encode, without } from "./lists.ts";
 import { WINDOW } from "./matches.ts";
 import { mergeSegments } from "./merge.ts";
 import { indexItems, removeItems } from "./passages.ts";
@@ -119,13 +119,17 @@ test("common words rank as by an exhaustive BM25 at every moment of filing, dele
   expect(seq).toBeGreaterThan(3 * WINDOW);
 });
 
-test("a list gives back the occurrences that it was made of, in characters that JSON leaves alone", () => {
+test("a list gives back the occurrences that it was made of, less any that left, in characters that JSON leaves alone", () => {
   const match = fc.tuple(fc.oneof(fc.nat(40), fc.nat(5000), fc.nat(100_000_000)), fc.integer({ min: 1, max: 20 }));
-  const property = fc.property(fc.array(match, { maxLength: 20 }), (matches) => {
+  const property = fc.property(fc.array(match, { maxLength: 20 }), fc.nat(20), (matches, from) => {
     const seqs = [];
     for (const [gap, count] of matches) seqs.push(...Array(count).fill((seqs.at(-1) ?? 0) + gap + 1));
     expect(decode([encode(seqs)])).toEqual(seqs);
     expect(JSON.stringify(encode(seqs))).toBe(`"${encode(seqs)}"`);
+
+    const leaving = [...new Set(seqs)].filter((_, n) => n === from || n === from + 2);
+    const left = without(encode(seqs), new Set(leaving), Math.min(...leaving), Math.max(...leaving));
+    expect(decode([left])).toEqual(seqs.filter((seq) => !leaving.includes(seq)));
   });
   fc.assert(property, { seed: 4400, numRuns: 500 });
 });

@@ -70,10 +70,13 @@ async function rank(ctx: Context, scope: Scope, query: Query): Promise<Ranking |
   // The unfiled passages are read first, so one that is filed meanwhile is read twice, and never missed.
   const unfiled = onlyFacts ? Promise.resolve([]) : readUnfiled(ctx);
   const reading = unfiled.then(() => readLists(ctx, [...terms.flatMap(spellings), ...(byAuthor ?? [])]));
-  if (onlyFacts && ![...(await reading).values()].flat().length) return undefined;
+  if (onlyFacts && !(await reading).length) return undefined;
   const [lists, reach] = await Promise.all([reading, reachOf(ctx, within ? scope.only([within]) : scope, unfiled)]);
 
-  const sought = (spellings: string[]) => ({ spellings, lists: spellings.flatMap((term) => lists.get(term) ?? []) });
+  const sought = (spellings: string[]) => ({
+    spellings,
+    lists: lists.filter(({ term }) => spellings.includes(term)).map(({ list }) => list),
+  });
   const filter = { kinds, from, until, author: byAuthor && sought(byAuthor) };
   return new Ranking(reach, new Map(terms.map((term) => [term, sought(spellings(term))])), filter);
 }
