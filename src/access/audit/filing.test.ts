@@ -51,7 +51,8 @@ test("a look-up gives just the entries that have a key of each list, in any numb
   await ctx.db.insertInto("audit_keys").values(keys).execute();
   async function found(wanted, upTo = BLOCK) {
     const all = [];
-    for await (const numbers of lookUp(ctx, { keys: [], ...wanted }, upTo)) all.push(numbers);
+    for await (const numbers of lookUp(ctx, { keys: [], ...wanted }, upTo))
+      if (all.push(numbers) > blocks.length) throw new Error("It gives a block twice");
     return all;
   }
 
