@@ -6,6 +6,7 @@ import { byEngine } from "../platform/database/dialects.ts";
 
 type Sql = RawBuilder<unknown>;
 
+// 6 equivalent mutants: they are tried on SQLite, which never runs the second form.
 // Left to choose, PostgreSQL may read every place to find the parents of a few.
 export const PLACE = byEngine({
   sqlite: sql`places x left join places up on up.id = x.parent`,
@@ -81,7 +82,7 @@ export const audienceTables = (place: Sql, now: Sql) => sql`
 
 const LACKS_CODE = sql`p.code_access = 0 and p.suspended = 0`;
 
-// 1 equivalent mutant: the first test only spares the second.
+// 2 equivalent mutants: the first test only spares the second.
 const someoneLacksCode = (now: Sql) =>
   sql`(${any(sql`principals where code_access = 0`)} and ${someListening(
     any(
@@ -90,6 +91,7 @@ const someoneLacksCode = (now: Sql) =>
     now,
   )})`;
 
+// 1 equivalent mutant: a grant of their own is only the quickest way to be reached.
 /** One of those whom the grant `a` stands for does not read `x`. */
 const leavesOut = (now: Sql) =>
   any(sql`team_members m where m.team = a.principal

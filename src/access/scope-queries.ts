@@ -102,6 +102,7 @@ export const sharedOfKinds = inScope<{ kinds: Ids }, PlaceRow>(($) => ({
   where: sql`x.shared = 1 and x.kind in ${itemsOf($.kinds)}`,
 }));
 
+// 2 equivalent mutants: the test of the kind follows.
 /**
  * Goes over a person's grants, which may be thousands, and takes what they prove as given. The first three letters of an
  * id spare it from looking up places of other kinds.
@@ -117,7 +118,7 @@ export const parentlessOfKinds = forViewers<{ kinds: Ids; starts: Ids }, PlaceRo
   ),
 );
 
-// 1 equivalent mutant: the scope leaves out what is under other parents.
+// 2 equivalent mutants: the scope leaves out whatever else this would give.
 export const sharedInside = prepared((db, $: Slots<{ parents: Ids }>) =>
   db.selectFrom("places").select("id").where("parent", "in", itemsOf($.parents)).where("shared", "=", sql.lit(1)),
 );

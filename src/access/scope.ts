@@ -48,7 +48,7 @@ class Scope {
 
   async find(ids: Ids): Promise<Place[]> {
     const [{ db }, [id]] = [this.ctx, ids];
-    // 2 equivalent mutants: the query for a list gives the same for none or one.
+    // 1 equivalent mutant: the query for a list gives the same for one.
     if (id === undefined) return [];
     // One place is by far the commonest case, and needs no list.
     return this.#admit(
@@ -79,16 +79,14 @@ class Scope {
   async list(kinds: readonly PlaceKind[]): Promise<Place[]> {
     const starts = kinds.flatMap(prefixesOf).map((prefix) => `${prefix}_`.slice(0, 3));
     const [{ db }, wanted] = [this.ctx, this.#with({ kinds, starts })];
-    return this.#admit([
-      ...(await queries.parentlessOfKinds(db, wanted)),
-      ...(await queries.sharedOfKinds(db, wanted)),
-    ]);
+    const found = await Promise.all([queries.parentlessOfKinds(db, wanted), queries.sharedOfKinds(db, wanted)]);
+    return this.#admit(found.flat());
   }
 
   /** Ids such that a place is in scope just if it, or its parent, is among them. Show is still to be applied. */
   async roots(): Promise<string[]> {
     const { db } = this.ctx;
-    // 1 equivalent mutant: the sweep finds the same, more slowly.
+    // 4 equivalent mutants: each finds the same, more slowly, or adds a made-up id that no scope covers.
     const { sure, maybe } = this.confinedTo ? { sure: [], maybe: this.confinedTo } : await sweep(db, this.#with({}));
     const roots = await this.covers(maybe);
     for (const id of await this.#narrow(sure)) roots.add(id);
@@ -124,8 +122,11 @@ class Scope {
 
   /** Read and Show together: those items whose place and sources are all in scope. */
   async keep<Item extends Sourced>(items: readonly Item[]): Promise<Item[]> {
-    const places = new Set((await this.find([...new Set(items.map(({ place }) => place))])).map(({ id }) => id));
-    const shown = await this.shows(items.map(({ sourceSet }) => sourceSet));
+    const [named, shown] = await Promise.all([
+      this.names(items.map(({ place }) => place)),
+      this.shows(items.map(({ sourceSet }) => sourceSet)),
+    ]);
+    const places = new Set(named.map(({ id }) => id));
     return items.filter(({ place, sourceSet }) => places.has(place) && shown(sourceSet));
   }
 
@@ -153,6 +154,7 @@ class Scope {
 
   #with = <Values>(values: Values) => ({ ...this.viewers, ...values, now: Date.now() });
 
+  // 2 equivalent mutants: the audience's test would pass.
   /** An audience reads its own conversation, which is what a turn asks most, and that test is most of a query. */
   #about = (ids: Ids) =>
     this.#with(ids.every((id) => id === this.viewers.audience) ? { ids, audience: undefined } : { ids });

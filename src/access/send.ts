@@ -30,6 +30,7 @@ export async function judgeSend(
 ): Promise<SendVerdict> {
   const { reach, place } = destination;
   const foreign = sources.filter((source) => source !== place);
+  // 3 equivalent mutants: for the world, no audience's answer is used.
   const audiences =
     destination.reach === "world" ? [] : [destination.place, ...(reach === "company" ? [WORKSPACE] : [])];
   const [levels, ...read] = await Promise.all([

@@ -12,15 +12,17 @@ const insert = prepared(
     insert into source_sets select ${$.id}, value from json_each(${$.places}) where true on conflict do nothing`,
 );
 
+const idOf = (places: Ids) => sha256(places.join()).slice(0, 32);
+const EMPTY = idOf([]);
+
 /** Stores a set of sources and returns its id. Sets are immutable and shared, and their ids never go out. */
 export async function saveSources({ db }: Context, sources: Iterable<string>): Promise<string> {
   const places = [...new Set(sources)].sort();
-  const id = sha256(places.join()).slice(0, 32);
+  const id = idOf(places);
   await insert(db, { id, places });
   return id;
 }
 
-// 1 equivalent mutant: sets that were not asked for are passed over.
 const members = prepared(
   (_, $: Slots<{ ids: Ids }>) => sql<{ id: string; places: string }>`
     select id, string_agg(place, ',') as places from source_sets where id in ${itemsOf($.ids)} group by id`,
@@ -32,7 +34,8 @@ export async function loadSources(
   sets: Iterable<string | null | undefined>,
 ): Promise<Map<string, string[]>> {
   const found = new Map<string, string[]>();
-  for (const id of sets) if (id) found.set(id, []);
+  // A set that cannot be found stands for a place that no one reads.
+  for (const id of sets) if (id) found.set(id, id === EMPTY ? [] : [id]);
   // 1 equivalent mutant: no ids find nothing.
   if (found.size)
     for (const { id, places } of await members(db, { ids: [...found.keys()] })) found.set(id, places.split(","));

@@ -17,6 +17,7 @@ export interface Swept {
 }
 
 const listOf = (ids: Sql) => sql`(select string_agg(id, ',') from (${ids}) listed)`;
+const theRow = <Row>([row]: Row[]) => row as Row;
 const idsIn = (list: string | null | undefined) => list?.split(",") ?? [];
 
 const heldBy = (person: Sql, through: Sql, now: Sql) => sql`
@@ -37,9 +38,9 @@ const forPerson = prepared(
 );
 
 async function sweepAlone(db: Database, viewers: Viewers): Promise<Swept> {
-  const [lists] = await forPerson(db, viewers);
-  const held = new Set(idsIn(lists?.held));
-  const maybe = idsIn(lists?.doubtful).filter((id) => held.delete(id));
+  const lists = theRow(await forPerson(db, viewers));
+  const held = new Set(idsIn(lists.held));
+  const maybe = idsIn(lists.doubtful).filter((id) => held.delete(id));
   return { sure: [...held], maybe };
 }
 
@@ -59,9 +60,9 @@ const forTurn = prepared((_, { person, agent, audience, now }: Slots<Viewers>) =
 });
 
 async function sweepTurn(db: Database, viewers: Viewers): Promise<Swept> {
-  const [lists] = await forTurn(db, viewers);
+  const lists = theRow(await forTurn(db, viewers));
   // Nothing is open to a guest or an outsider for a plain reason, and any one guest's places bound the scope.
-  if (lists?.strangers !== 0) return { sure: [], maybe: [...idsIn(viewers.audience), ...idsIn(lists?.guests)] };
+  if (lists.strangers !== 0) return { sure: [], maybe: [...idsIn(viewers.audience), ...idsIn(lists.guests)] };
   const [agents, doubts, open] = [new Set(idsIn(lists.agents)), new Set(idsIn(lists.doubtful)), idsIn(lists.open)];
   const sure = open.filter((id) => !doubts.has(id) && agents.delete(id));
   const asked = [...open, ...idsIn(lists.held)].filter((id) => doubts.has(id) || agents.has(id));

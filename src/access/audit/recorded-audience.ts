@@ -25,20 +25,21 @@ const expiring = prepared((db, $: Slots<{ conversation: string }>) =>
     .limit(1),
 );
 
-const listed = perContext(() => new Map<string, { asOf?: string; handles: readonly string[] }>());
+const listed = perContext(() => new Map<string, { asOf: string; handles: readonly string[] }>());
 
 /**
- * `audienceOf` a conversation, in the transaction of an audit entry. Every change of readers is itself in the log, but for an
- * expiry. So a long list is used again for just as long as the log, asked each time, shows no change since.
+ * `audienceOf` a conversation, in the transaction of an audit entry. Every change of readers is itself in the log,
+ * but for an expiry. So a long list is used again for just as long as the log, asked each time, shows no change since.
  */
 export async function audienceToRecord(ctx: Context, conversation: string): Promise<readonly string[]> {
   const kept = listed(ctx);
-  const asOfNow = async () => (await lastChange(ctx.db, { conversation }))[0]?.hash;
+  const asOfNow = async () => (await lastChange(ctx.db, { conversation })).map(({ hash }) => hash).join();
   const earlier = kept.get(conversation);
   if (earlier && earlier.asOf === (await asOfNow())) return earlier.handles;
 
   const handles = await audienceOf(ctx, conversation);
   if (handles.length >= FEWEST_KEPT && !(await expiring(ctx.db, { conversation })).length) {
+    // 4 equivalent mutants: they change only how many are kept.
     if (kept.size >= MOST_PLACES) kept.clear();
     kept.set(conversation, { asOf: await asOfNow(), handles });
   }

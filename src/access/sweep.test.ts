@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { office } from "../../test/support/office.ts";
+import { changePlace } from "./places.ts";
+import { saveSources } from "./sources.ts";
+import { sweep } from "./sweep.ts";
+
+test("a sweep settles the plain places, and leaves to the exact check only those that could be in scope", async () => {
+  const { ctx, place, ann, sales, helper } = await office();
+  const open = { everyone: "read", helper: "read" };
+  const ids = {
+    workspace: "workspace",
+    general: await place("public", "general", { everyone: "write" }, { vouchedUntil: Date.now() + 60_000 }),
+    lapsed: await place("public", "lapsed", { everyone: "write" }, { vouchedUntil: 1 }),
+    handbook: await place("space", "handbook", open),
+    code: await place("repository", "code", open, { needsCode: true }),
+    room: await place("private", "room", { eng: "write", helper: "read" }),
+    visited: await place("private", "visited", { ann: "write", guest: "write", helper: "read" }),
+    withoutAgent: await place("private", "withoutAgent", { ann: "write" }),
+    withoutAnn: await place("private", "withoutAnn", { helper: "read" }),
+    othersCode: await place("repository", "othersCode", { bob: "read" }, { needsCode: true }),
+  };
+  ids.annsDoc = await place("doc", "annsDoc", { ann: "read" }, { parent: ids.withoutAnn });
+  ids.agentsDoc = await place("doc", "agentsDoc", { helper: "read" }, { parent: ids.withoutAgent });
+
+  const nameOf = (id) => Object.keys(ids).find((name) => ids[name] === id);
+  async function swept(person, audience?) {
+    const viewers = { person: person.id, now: Date.now(), ...(audience && { agent: helper.id, audience }) };
+    const { sure, maybe } = await sweep(ctx.db, viewers);
+    return [sure, maybe].map((list) => [...new Set(list)].map(nameOf).sort().join(" "));
+  }
+  expect(await swept(ann)).toEqual(["code general handbook room visited withoutAgent workspace", "annsDoc lapsed"]);
+  expect(await swept(sales)).toEqual(["general handbook workspace", "code lapsed"]);
+  expect(await swept(ann, ids.room)).toEqual([
+    "general handbook workspace",
+    "agentsDoc annsDoc code lapsed room visited",
+  ]);
+  expect(await swept(ann, ids.visited)).toEqual(["", "visited"]);
+});
+
+test("a conversation is listed under the kind that it has now", async () => {
+  const { ctx, place, scope, ann } = await office();
+  const listed = async (kind) => (await scope(ann).list([kind])).map(({ id }) => id);
+  const [dm, channel] = [await place("dm", "a", { ann: "write" }), await place("private", "b", { ann: "write" })];
+  expect([dm, channel].map((id) => id.split("_")[0])).toEqual(["dm", "channel"]);
+  expect([await listed("dm"), await listed("private")]).toEqual([[dm], [channel]]);
+  await changePlace(ctx, dm, { kind: "private" }, null);
+  await changePlace(ctx, channel, { kind: "dm" }, null);
+  expect([await listed("dm"), await listed("private")]).toEqual([[channel], [dm]]);
+});
+
+test("text whose source set has been lost is withheld, and text with no sources is not", async () => {
+  const { ctx, scope, ann } = await office();
+  const [lost, empty] = [await saveSources(ctx, ["workspace"]), await saveSources(ctx, [])];
+  const shown = async () => [lost, empty].map(await scope(ann).shows([lost, empty]));
+  expect(await shown()).toEqual([true, true]);
+  await ctx.db.deleteFrom("source_sets").execute();
+  expect(await shown()).toEqual([false, true]);
+});
