@@ -156,3 +156,41 @@ test("a demo's sign-in page offers its people", async () => {
   await page.getByRole("link", { name: "Sales" }).click();
   expect(await page.getByLabel("Handle").inputValue()).toBe("@sales");
 });
+
+test("long lists of people, teams, members and channels are walked and searched", async () => {
+  const numbered = (prefix, length) => Array.from({ length }, (_, n) => `${prefix}${100 + n}`);
+  const hires = numbered("hire", 120);
+  const { url, founder } = await acme((file) => {
+    file.people.push(...hires.map((handle) => ({ handle, name: handle })));
+    file.teams.push(...numbered("squad", 60).map((handle) => ({ handle, members: [] })));
+    file.channels.push(...numbered("room", 60).map((name) => ({ name })));
+    file.channels.push({ name: "all-hands", members: ["founder", "helper", ...hires] });
+  });
+  const page = await openPage(url, founder);
+  async function walk(label, last, name) {
+    const [lastOne, box] = [page.getByText(`@${last}`), page.getByLabel(label)];
+    await page.getByRole("button", { name: "Next" }).waitFor();
+    expect(await lastOne.count()).toBe(0);
+    await press(page, "Next");
+    await lastOne.waitFor();
+    await look(page, name);
+    await press(page, "Previous");
+    await lastOne.waitFor({ state: "detached" });
+    await box.fill(last.toUpperCase());
+    await lastOne.waitFor();
+  }
+
+  await page.goto("/settings/people");
+  await walk("Find a person", "hire219", "people-paged");
+  await page.goto("/settings/teams");
+  await walk("Find a team", "squad159", "teams-paged");
+  const { id } = (await founder.call("conversations.get", { conversation: "#all-hands" })).conversation;
+  await page.goto(`/c/${id}?details`);
+  await walk("Find a member", "hire219", "members-paged");
+
+  await press(page, "What agents can use here");
+  await press(page, "More channels");
+  await page.getByRole("link", { name: "room159" }).waitFor();
+  expect(await page.getByRole("button", { name: /^Show/ }).count()).toBe(0);
+  await look(page, "usable-paged");
+});

@@ -78,7 +78,7 @@ async function describeReach(call: Call, agents: readonly Agent[], find: string,
   const naming = allAre(call, "admin") ? undefined : agents.map(({ id }) => id);
   const { channels, next } = await channelsByName(ctx, scope, { find, after, limit: PAGE, naming });
   const places = await readable(call, channels);
-  const [describe, grants] = [await describeChannels(ctx, places), await grantsAmong(ctx, agents, places)];
+  const [describe, grants] = await Promise.all([describeChannels(ctx, places), grantsAmong(ctx, agents, places)]);
   return {
     page: places.map((place) => ({
       workspaceId: WORKSPACE,
@@ -137,20 +137,25 @@ export const inspectWorkspace = managementTool({
     const agents = await editableAgents(call);
     const wanted = find.toLowerCase();
     const listed = agents.filter(({ handle, name }) => !after && `${handle} ${name}`.toLowerCase().includes(wanted));
-    const channels = channelsAfter === null ? ENDED : await describeReach(call, agents, find, channelsAfter);
-    const team = teamAfter === null || !allAre(call, "owner") ? ENDED : await describeTeam(call, find, teamAfter);
+    const [revision, channels, team, shown, providers] = await Promise.all([
+      effectiveRevision(ctx),
+      channelsAfter === null ? ENDED : describeReach(call, agents, find, channelsAfter),
+      teamAfter === null || !allAre(call, "owner") ? ENDED : describeTeam(call, find, teamAfter),
+      describeAgents(call, listed),
+      allAre(call, "admin") ? describeProviders(call, agents) : undefined,
+    ]);
     const positions = [channels.next, team.next];
     // A turn cuts a long result, so what has no limit comes last.
     return {
       organizationId: WORKSPACE,
       workspaceId: WORKSPACE,
-      effectiveRevision: await effectiveRevision(ctx),
+      effectiveRevision: revision,
       next: positions.some(Boolean) ? ctx.vault.seal(CURSOR, JSON.stringify(positions)) : null,
       connectors: CONNECTORS,
       channels: channels.page,
       team: allAre(call, "owner") ? { members: team.page } : undefined,
-      agents: await describeAgents(call, listed),
-      providers: allAre(call, "admin") ? await describeProviders(call, agents) : undefined,
+      agents: shown,
+      providers,
     };
   },
 });

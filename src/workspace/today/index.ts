@@ -22,10 +22,11 @@ async function requestsFor({ ctx, me, scope }: Call) {
     .where((request) => request("state", "not in", ENDED).or("updated_at", ">", Date.now() - NEWS_MS));
   const queued = latest.where("state", "=", "new").where(likelyFor(me, "r.id", TRIAGES));
   const present = async (places: Place[]) => (await requestsAt(ctx, places)).map(presentRequest);
-  return {
-    asked: await present(await firstInScope(scope, asked, MOST)),
-    toTriage: await present(await firstInScope(scope, queued, MOST, TRIAGES)),
-  };
+  const [own, toTriage] = await Promise.all([
+    firstInScope(scope, asked, MOST).then(present),
+    firstInScope(scope, queued, MOST, TRIAGES).then(present),
+  ]);
+  return { asked: own, toTriage };
 }
 
 async function reviewsFor({ ctx, me, scope }: Call) {

@@ -5,7 +5,8 @@ import { useDirectory } from "../../lib/directory.ts";
 import { Button, Field, Loaded, Name, Notice, Options, Section, Select, usePager } from "../../ui/index.ts";
 import { type Place, PlaceChips } from "./place.tsx";
 
-const AT_FIRST = 24;
+/** More than a page of channels, so that "More channels" passes over none. */
+const AT_FIRST = 60;
 
 const GROUPS = {
   Conversations: ["public", "private", "dm"],
@@ -16,8 +17,8 @@ const GROUPS = {
 };
 
 function Group({ title, places }: { title: string; places: Place[] }) {
-  const [all, setAll] = useState(places.length <= AT_FIRST);
-  const more = !all && (
+  const [all, setAll] = useState(false);
+  const more = !all && places.length > AT_FIRST && (
     <Button size="sm" variant="ghost" onClick={() => setAll(true)}>
       Show {(places.length - AT_FIRST).toLocaleString()} more
     </Button>
