@@ -4,6 +4,29 @@ import type { Outcome, Statement } from "./engine.ts";
 
 const BATCH_SIZE = 16;
 
+export const types: pg.CustomTypesConfig = {
+  getTypeParser: (type, format) => (type === pg.types.builtins.INT8 ? Number : pg.types.getTypeParser(type, format)),
+};
+
+/** The driver's own way to set up a query and its rows takes longer than a small query does. */
+class LightQuery extends pg.Query {
+  readonly found: Record<string, unknown>[] = [];
+  #columns: { name: string; parse(text: string): unknown }[] = [];
+
+  handleRowDescription({ fields }: { fields: pg.FieldDef[] }) {
+    this.#columns = fields.map(({ name, dataTypeID }) => ({ name, parse: types.getTypeParser(dataTypeID, "text") }));
+  }
+
+  handleDataRow({ fields }: { fields: (string | null)[] }) {
+    const row: Record<string, unknown> = {};
+    this.#columns.forEach(({ name, parse }, index) => {
+      const text = fields[index];
+      row[name] = typeof text === "string" ? parse(text) : null;
+    });
+    this.found.push(row);
+  }
+}
+
 /** Statements that are sent in one tick leave in one packet, and so cost one round trip. */
 export function send(client: pg.PoolClient, { sql, parameters, name }: Statement): Promise<Outcome> {
   const { stream } = client.connection;
@@ -14,10 +37,9 @@ export function send(client: pg.PoolClient, { sql, parameters, name }: Statement
   // PostgreSQL text cannot hold NUL, which models and files do produce.
   const values = parameters.map((value) => (typeof value === "string" ? value.replaceAll("\0", "\uFFFD") : value));
   return new Promise((resolve, reject) => {
-    const query = new pg.Query(sql, values, (error, result) =>
-      error ? reject(error) : resolve({ rows: result.rows, changed: result.rowCount ?? 0 }),
+    const query: LightQuery = new LightQuery(sql, values, (error, result) =>
+      error ? reject(error) : resolve({ rows: query.found, changed: result.rowCount ?? 0 }),
     );
-    // Given a name in its settings, the driver would copy them all, which takes as long as a small query.
     client.query(Object.assign(query, { name }));
   });
 }

@@ -4,7 +4,7 @@ import { conflict } from "../errors.ts";
 import type { Log } from "../log.ts";
 import { PostgresCompiler } from "./dialects.ts";
 import type { Engine } from "./engine.ts";
-import { batchedReader } from "./postgres-pipeline.ts";
+import { batchedReader, types } from "./postgres-pipeline.ts";
 import { postgresSnapshot } from "./postgres-snapshot.ts";
 import { Writer } from "./postgres-writer.ts";
 
@@ -21,10 +21,7 @@ export function openPostgres(url: string, log: Log, onForeignCommit: () => void)
     idle_in_transaction_session_timeout: 30_000,
     // Nearly every query is a few lookups by key, where compiling or scanning never pays.
     options: "-c jit=off -c random_page_cost=1.1",
-    types: {
-      getTypeParser: (type, format) =>
-        type === pg.types.builtins.INT8 ? Number : pg.types.getTypeParser(type, format),
-    },
+    types,
   };
   const lost = (error: unknown) => log.warn({ error }, "lost a database connection");
   const readers = new pg.Pool({ ...settings, max: 8, pipeline: true }).on("error", () => {});
