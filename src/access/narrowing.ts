@@ -9,6 +9,7 @@ import type { Scope } from "./scope.ts";
 
 // Whatever is usable now, any one listener reads, so this starts from one's grants. A grant to a team that holds all
 // the newcomers is passed over, unless Code access could still keep one out. Newcomers also get what is inside.
+// 22 equivalent mutants: starting from the inviter, or from more grants, only leaves more places to be checked.
 const atRisk = prepared(
   (_, $: Slots<{ conversation: string; inviter: string; people: readonly string[]; now: number }>) => sql<{
     id: string;
