@@ -25,21 +25,25 @@ interface Scored {
 /** Of two equals, the later is the better. */
 const bestFirst = (a: Scored, b: Scored) => b.score - a.score || b.seq - a.seq;
 
-/** Keeps the best of the passages that it is offered and that pass. */
+/** Keeps the best of the passages that it is offered, that pass, and that rank below `after`. */
 class Best {
   least = Number.MIN_VALUE;
+  /** The passage that scored `least`. Thousands may score the same. */
+  #worst = 0;
   #kept: Scored[] = [];
 
   constructor(
     private readonly wanted: number,
-    private readonly passes: (passage: Scored) => boolean,
+    private readonly after: Scored,
+    private readonly passes: (seq: number) => boolean,
   ) {}
 
   offer(seq: number, score: number) {
+    if ((score === this.least && seq < this.#worst) || !this.passes(seq)) return;
     const passage = { seq, score };
-    if (!this.passes(passage) || this.#kept.push(passage) < 2 * this.wanted) return;
+    if (bestFirst(this.after, passage) >= 0 || this.#kept.push(passage) < 2 * this.wanted) return;
     this.#kept = this.all();
-    this.least = (this.#kept.at(-1) as Scored).score;
+    ({ seq: this.#worst, score: this.least } = this.#kept.at(-1) as Scored);
   }
 
   all() {
@@ -143,9 +147,9 @@ export class Ranking {
 
   /** The best passages that have not been taken yet, best first. */
   take(wanted: number): number[] {
-    const best = new Best(wanted, (passage) => this.#passes(passage.seq) && bestFirst(this.#lastTaken, passage) < 0);
+    const best = new Best(wanted, this.#lastTaken, this.#passes);
     for (const [seq, score] of this.#unfiled) best.offer(seq, score);
-    for (const { first, found } of this.#windows) {
+    for (const { first, found } of this.#windows.toReversed()) {
       for (const { term, matches } of found) addScores(matches, first, scores, term.weight, this.reach);
       for (const { matches } of found) offerScores(matches, first, scores, best);
     }

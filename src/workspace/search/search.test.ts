@@ -165,6 +165,21 @@ test("a search writes nothing, and keeps nothing that it read in a transaction t
   expect(await found(founder, "quince", { in: "#exec" })).toEqual(["quince two"]);
 });
 
+test("of equal passages the latest come first, whether they are filed or not", async () => {
+  const { founder, ctx } = await acme();
+  const same = { kind: "message", place: await idOf([ctx, founder.id], "general"), at: 1, parts: [{ text: "ditto" }] };
+  const ids = Array.from({ length: 200 }, (_, n) => `ditto_${n}`);
+  await indexItems(
+    ctx,
+    ids.map((id) => ({ ...same, id })),
+  );
+  const query = { words: "ditto", limit: 3, except: ids.slice(180) };
+  const best = async () => (await search(ctx, scopeOf(ctx, founder.id), query)).map(({ id }) => id);
+  expect(await best()).toEqual(["ditto_179", "ditto_178", "ditto_177"]);
+  await catchUp(ctx);
+  expect(await best()).toEqual(["ditto_179", "ditto_178", "ditto_177"]);
+});
+
 test("what a model wrote is found only with all its sources, and crowds out nothing when hidden", async () => {
   const { founder, engineer, ctx } = await acme();
   const [general, exec] = [await idOf([ctx, founder.id], "general"), await idOf([ctx, founder.id], "exec")];
