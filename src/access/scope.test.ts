@@ -5,7 +5,7 @@ import { scopeOfAudience } from "./audience.ts";
 import { hearersOf } from "./delivery.ts";
 import { changeGrants } from "./grants.ts";
 import { lostByInviting } from "./narrowing.ts";
-import { changeStanding, createPrincipal } from "./principals.ts";
+import { changeAgentPrincipal, changeStanding, createPrincipal } from "./principals.ts";
 import { audienceOf, peopleHearing, readersInCrowd } from "./readers.ts";
 import { scopeOfGroup } from "./scope.ts";
 import { saveSources } from "./sources.ts";
@@ -118,6 +118,13 @@ test("a person is told what an agent could use in a conversation, and what an in
 
   await place("dm", "theirs", both);
   expect(names((await usableIn(ctx, ann, room, helper.id)).places)).toEqual(["on its own", "room", "specs", "theirs"]);
+
+  await place("space", "open", { everyone: "read" });
+  await place("doc", "named above", { ann: "read" }, { parent: await place("space", "its", { helper: "read" }) });
+  await changeAgentPrincipal(ctx, helper.id, { ...helper, openSpaces: true });
+  expect(names((await usableIn(ctx, ann, room, helper.id)).places)).toEqual(
+    expect.arrayContaining(["open", "named above"]),
+  );
 });
 
 test("a conversation's own scope is what all its active readers can see", async () => {
