@@ -120,7 +120,11 @@ export const parentlessOfKinds = forViewers<{ kinds: Ids; starts: Ids }, PlaceRo
 
 // 2 equivalent mutants: the scope leaves out whatever else this would give.
 export const sharedInside = prepared((db, $: Slots<{ parents: Ids }>) =>
-  db.selectFrom("places").select("id").where("parent", "in", itemsOf($.parents)).where("shared", "=", sql.lit(1)),
+  db
+    .selectFrom("places")
+    .select(["id", "parent"])
+    .where("parent", "in", itemsOf($.parents))
+    .where("shared", "=", sql.lit(1)),
 );
 
 export const ruledOut = prepared(
@@ -128,7 +132,7 @@ export const ruledOut = prepared(
     with ${audienceTables($.audience, $.now)}
     select x.id from ${PLACE}
     where x.id in (
-        select place from grants where principal = ${$.agent}
+        select place from grants where principal = (select ${$.agent})
         union all
         select g.place from (
           select 1 as narrowed where exists (select 1 from guests) or (select max(outsiders) from audience) = 1

@@ -88,11 +88,14 @@ class Scope {
     const { db } = this.ctx;
     // 4 equivalent mutants: each finds the same, more slowly, or adds a made-up id that no scope covers.
     const { sure, maybe } = this.confinedTo ? { sure: [], maybe: this.confinedTo } : await sweep(db, this.#with({}));
-    const roots = await this.covers(maybe);
-    for (const id of await this.#narrow(sure)) roots.add(id);
-    const parents = [...sure, ...maybe].filter((id) => !roots.has(id));
-    const shared = parents.length ? await queries.sharedInside(db, { parents }) : [];
-    for (const id of await this.covers(shared.map(({ id }) => id))) roots.add(id);
+    const roots = new Set(await this.#narrow(sure));
+    const parents = [...sure.filter((id) => !roots.has(id)), ...maybe];
+    const [covered, shared] = await Promise.all([
+      this.covers(maybe),
+      parents.length ? queries.sharedInside(db, { parents }) : [],
+    ]);
+    const apart = shared.filter(({ parent }) => !covered.has(parent as string)).map(({ id }) => id);
+    for (const id of [...covered, ...(await this.covers(apart))]) roots.add(id);
     return [...roots];
   }
 

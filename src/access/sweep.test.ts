@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { office } from "../../test/support/office.ts";
 import { changePlace } from "./places.ts";
+import { changeAgentPrincipal } from "./principals.ts";
 import { saveSources } from "./sources.ts";
 import { sweep } from "./sweep.ts";
 
@@ -15,9 +16,10 @@ test("a sweep settles the plain places, and leaves to the exact check only those
     code: await place("repository", "code", open, { needsCode: true }),
     room: await place("private", "room", { eng: "write", helper: "read" }),
     visited: await place("private", "visited", { ann: "write", guest: "write", helper: "read" }),
+    own: await place("private", "own", { ann: "write", helper: "read" }),
     withoutAgent: await place("private", "withoutAgent", { ann: "write" }),
     withoutAnn: await place("private", "withoutAnn", { helper: "read" }),
-    othersCode: await place("repository", "othersCode", { bob: "read" }, { needsCode: true }),
+    othersCode: await place("repository", "othersCode", { owner: "read" }, { needsCode: true }),
   };
   ids.annsDoc = await place("doc", "annsDoc", { ann: "read" }, { parent: ids.withoutAnn });
   ids.agentsDoc = await place("doc", "agentsDoc", { helper: "read" }, { parent: ids.withoutAgent });
@@ -28,13 +30,26 @@ test("a sweep settles the plain places, and leaves to the exact check only those
     const { sure, maybe } = await sweep(ctx.db, viewers);
     return [sure, maybe].map((list) => [...new Set(list)].map(nameOf).sort().join(" "));
   }
-  expect(await swept(ann)).toEqual(["code general handbook room visited withoutAgent workspace", "annsDoc lapsed"]);
+  expect(await swept(ann)).toEqual(["code general handbook own room visited withoutAgent workspace", "annsDoc lapsed"]);
   expect(await swept(sales)).toEqual(["general handbook workspace", "code lapsed"]);
-  expect(await swept(ann, ids.room)).toEqual([
-    "general handbook workspace",
-    "agentsDoc annsDoc code lapsed room visited",
+  expect(await swept(ann, ids.room)).toEqual(["general handbook workspace", "agentsDoc annsDoc code lapsed room"]);
+  expect(await swept(ann, ids.own)).toEqual([
+    "general handbook own room visited workspace",
+    "agentsDoc annsDoc code lapsed",
   ]);
   expect(await swept(ann, ids.visited)).toEqual(["", "visited"]);
+});
+
+test("an agent that reads open spaces is sure of no other, even where its asker alone listens", async () => {
+  const { ctx, place, ann, helper } = await office();
+  await changeAgentPrincipal(ctx, helper.id, { ...helper, openSpaces: true });
+  const [open, closed] = [
+    await place("space", "open", { everyone: "read", ann: "write" }),
+    await place("space", "closed", { ann: "read" }),
+  ];
+  const audience = await place("dm", "dm", { ann: "write", helper: "read" });
+  const { sure, maybe } = await sweep(ctx.db, { person: ann.id, agent: helper.id, audience, now: Date.now() });
+  expect([new Set(sure), maybe]).toEqual([new Set(["workspace", open, audience]), [closed]]);
 });
 
 test("a conversation is listed under the kind that it has now", async () => {

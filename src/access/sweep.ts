@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Database } from "../platform/database/database.ts";
 import { prepared, type Slots } from "../platform/database/prepared.ts";
-import { audienceTables, unexpired } from "./predicates.ts";
+import { audienceTables, inAudience, unexpired } from "./predicates.ts";
 import type { Viewers } from "./scope-queries.ts";
 
 // A scope may hold thousands of places, nearly all for a plain reason. Reading lists of ids from indexes is several
@@ -19,6 +19,7 @@ export interface Swept {
 const listOf = (ids: Sql) => sql`(select string_agg(id, ',') from (${ids}) listed)`;
 const theRow = <Row>([row]: Row[]) => row as Row;
 const idsIn = (list: string | null | undefined) => list?.split(",") ?? [];
+const setOf = (list: string | null) => new Set(idsIn(list));
 
 const heldBy = (person: Sql, through: Sql, now: Sql) => sql`
   select g.place as id from principals p cross join team_members t cross join grants g
@@ -39,34 +40,56 @@ const forPerson = prepared(
 
 async function sweepAlone(db: Database, viewers: Viewers): Promise<Swept> {
   const lists = theRow(await forPerson(db, viewers));
-  const held = new Set(idsIn(lists.held));
+  const held = setOf(lists.held);
   const maybe = idsIn(lists.doubtful).filter((id) => held.delete(id));
   return { sure: [...held], maybe };
 }
 
+/** Whatever is in scope, any one listener reads. A guest reads least. It is null if no one but the asker listens. */
+const witness = (person: Sql, now: Sql) => sql`witness as materialized (select coalesce((select min(id) from guests), (
+  select p.id from grants a cross join team_members m cross join principals p
+  where ${inAudience(now)} and m.team = a.principal and p.id = m.person
+    and p.kind = 'person' and p.suspended = 0 and p.id != ${person} limit 1)) as id)`;
+
 const forTurn = prepared((_, { person, agent, audience, now }: Slots<Viewers>) => {
   const agents = sql`
     select id from places where kind = 'public' union all select 'workspace'
-    union all select id from places where kind = 'space' and (select open_spaces from principals where id = ${agent}) = 1
     union all select g.place from grants g where g.principal = (select ${agent}) and ${unexpired("g", now)}`;
-  return sql<Lists<"open" | "held" | "agents" | "doubtful" | "guests"> & { strangers: number }>`
-    with ${audienceTables(audience, now)}
+  const spaces = sql`select id from places where kind = 'space' and (select open_spaces from principals where id = ${agent}) = 1`;
+  const notListedAsOpen = sql`(t.team != 'everyone' or (select role from principals where id = ${person}) = 'guest')`;
+  return sql<
+    Lists<"open" | "held" | "witness" | "witnessed" | "agents" | "spaces" | "doubtful"> & { strangers: number }
+  >`
+    with ${audienceTables(audience, now)}, ${witness(person, now)}
     select ${listOf(heldBy(person, sql`t.team = 'everyone'`, now))} as open,
       ${listOf(heldBy(person, sql`t.team != 'everyone'`, now))} as held,
+      (select id from witness) as witness,
+      ${listOf(heldBy(sql`(select id from witness)`, notListedAsOpen, now))} as witnessed,
       ${listOf(agents)} as agents,
+      ${listOf(spaces)} as spaces,
       ${listOf(doubtful(sql`true`, now))} as doubtful,
-      ${listOf(sql`select place as id from grants where principal = (select min(id) from guests)`)} as guests,
       (select max(outsiders) from audience) + (select count(*) from guests) as strangers`;
 });
 
 async function sweepTurn(db: Database, viewers: Viewers): Promise<Swept> {
   const lists = theRow(await forTurn(db, viewers));
-  // Nothing is open to a guest or an outsider for a plain reason, and any one guest's places bound the scope.
-  if (lists.strangers !== 0) return { sure: [], maybe: [...idsIn(viewers.audience), ...idsIn(lists.guests)] };
-  const [agents, doubts, open] = [new Set(idsIn(lists.agents)), new Set(idsIn(lists.doubtful)), idsIn(lists.open)];
-  const sure = open.filter((id) => !doubts.has(id) && agents.delete(id));
-  const asked = [...open, ...idsIn(lists.held)].filter((id) => doubts.has(id) || agents.has(id));
-  return { sure, maybe: [...asked, ...[...doubts].filter((id) => agents.has(id))] };
+  // Nothing is open to a guest or an outsider for a plain reason.
+  if (lists.strangers !== 0) return { sure: [], maybe: idsIn(viewers.audience).concat(idsIn(lists.witnessed)) };
+
+  const [agents, spaces] = [setOf(lists.agents), setOf(lists.spaces)];
+  const [doubts, witnessed] = [setOf(lists.doubtful), setOf(lists.witnessed)];
+  const sure: string[] = [];
+  const maybe = [...doubts].filter((id) => agents.has(id) || witnessed.has(id));
+  for (const id of idsIn(lists.open))
+    if (doubts.has(id)) maybe.push(id);
+    else if (agents.delete(id) || spaces.delete(id)) sure.push(id);
+
+  const alone = lists.witness === null;
+  for (const id of idsIn(lists.held))
+    if (doubts.has(id)) maybe.push(id);
+    else if (alone && agents.delete(id)) sure.push(id);
+    else if ((alone || witnessed.has(id)) && (agents.has(id) || spaces.has(id))) maybe.push(id);
+  return { sure, maybe };
 }
 
 export const sweep = (db: Database, viewers: Viewers) =>
