@@ -57,6 +57,7 @@ const reachedAtAll = (places: RawBuilder<unknown>) => sql`(not exists (select 1 
   group by person having count(distinct place) = (select count(*) from ${places})))`;
 
 // It starts from the grants, so a place that names `everyone` costs no walk. Only a guest needs another grant there.
+// 4 equivalent mutants: other places and principals are not counted, and walking `everyone` finds the same.
 const readersByRole = prepared(
   (_, $: Slots<{ places: Ids; now: number }>) => sql<{ guests: string | null; members: string | null; total: number }>`
     with needed as materialized (select distinct value as place from json_each(${$.places})),
@@ -79,6 +80,7 @@ const readersByRole = prepared(
 
 /** The handles of all who can read every one of `places`, with `everyone` standing for all members. */
 export async function readersOfAll({ db }: Context, places: Ids): Promise<string[]> {
+  // 3 equivalent mutants: there is always one row.
   const [found] = await readersByRole(db, { places, now: Date.now() });
   const [guests, members] = [listed(found?.guests), listed(found?.members)];
   return members.length === found?.total ? [EVERYONE, ...guests.sort()] : [...guests, ...members].sort();
@@ -147,6 +149,7 @@ const listening = prepared(
 
 /** The handles of a place's readers now, with `everyone` standing for all members. */
 export async function audienceOf({ db }: Context, place: string): Promise<string[]> {
+  // 1 equivalent mutant: there is always one row.
   const [found] = await listening(db, { place, now: Date.now() });
   return [...new Set(listed(found?.handles))].sort();
 }

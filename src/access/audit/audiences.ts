@@ -27,7 +27,7 @@ export async function storeAudience({ db }: Store, audience?: readonly string[])
 
 /** Stored audiences, by hash. One that is lost or was changed is not among them. */
 async function load({ db }: Store, hashes: readonly string[]): Promise<Map<string, string[]>> {
-  // 1 equivalent mutant: no hashes find nothing.
+  // 2 equivalent mutants: no hashes find nothing, and other audiences are passed over.
   if (!hashes.length) return new Map();
   const rows = await db.selectFrom("audit_audiences").select("handles").where("hash", "in", itemsOf(hashes)).execute();
   return new Map(rows.map(({ handles }) => [sha256(handles), handles.split(",")]));

@@ -15,6 +15,7 @@ export const placesIn = ({ place, read, withheld, detail }: Facts) =>
 export const subjectsOf = ({ detail = {} }: Facts) =>
   [detail.handle, detail.added, detail.removed, detail.granted].flat().map((each) => Object(each).handle ?? each);
 
+// 1 equivalent mutant: anything that is no id would do.
 export const ANY_PLACE = "*";
 
 /** The place whose readers an entry may have changed. A change to a team or a person may change those of any. */

@@ -34,6 +34,7 @@ async function ofPlace(ctx: Context, id: string) {
 /** The entries after `after` that may have changed who reads these places: the latest, and one more if there is one. */
 async function changesTo({ db }: Context, places: string[], after: number) {
   const rows = await db.selectFrom("places").select("parent").where("id", "in", itemsOf(places)).execute();
+  // 1 equivalent mutant: a made-up id has no changes.
   const watched = [ANY_PLACE, ...places, ...rows.flatMap(({ parent }) => parent ?? [])];
   const latest = db
     .selectFrom("audit")

@@ -68,9 +68,11 @@ test("a look-up gives just the entries that have a key of each list, in any numb
   expect((await found({ keys: [["b", "é"]] })).flat()).toHaveLength(BLOCK);
 });
 
-test("an entry that is not filed yet is found by text that JSON would escape", async () => {
+test("an entry that is not filed yet is found by what it is, and not by its text", async () => {
   const { ctx, call, admin } = await office();
-  await audit(ctx, { action: 'say"so' });
+  await audit(ctx, { action: 'say"so', detail: { note: "withheld from id-guest" } });
+  for (const filter of [{ person: "guest" }, { withheld: true }])
+    expect((await call(admin, "audit.list", { action: "say", ...filter })).entries).toEqual([]);
   expect((await call(admin, "audit.list", { action: 'say"s' })).entries).toHaveLength(1);
 });
 
@@ -78,7 +80,7 @@ test("each filed block is checked against its entries", async () => {
   const ctx = await accessAlone();
   const rows = (await writeLog(ctx, { 1000: { by: "ann" } })).map(toEntry);
   await file(ctx);
-  expect(await isFiledTruly(ctx, rows, 2 * BLOCK)).toBe(true);
+  for (const all of [rows, rows.slice(0, 2 * BLOCK)]) expect(await isFiledTruly(ctx, all, 2 * BLOCK)).toBe(true);
   await ctx.db.updateTable("audit_keys").set({ positions: "0" }).where("key", "=", "ann").execute();
   expect([await isFiledTruly(ctx, rows, BLOCK), await isFiledTruly(ctx, rows, 2 * BLOCK)]).toEqual([true, false]);
 });

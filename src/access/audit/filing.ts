@@ -96,6 +96,7 @@ const blocksOfTime = prepared((db, $: Slots<{ below: number; from: number; until
     .limit(sql.lit(BLOCKS_AT_ONCE)),
 );
 
+// 1 equivalent mutant: SQLite does not run the other form.
 /** Given a join, PostgreSQL might read every key of a block. */
 const among = (list: RawBuilder<unknown>) => byEngine({ sqlite: sql`in ${list}`, postgres: sql`= any(array${list})` });
 
@@ -120,6 +121,7 @@ export async function* lookUp({ db }: Store, wanted: Wanted, upTo: number) {
     let left = new Map(summaries.map(({ block }) => [block, EVERY_POSITION]));
     // A list with an odd key is not looked up. That only leaves more entries to read.
     for (const keys of lists.filter((keys) => keys.every(isKey))) {
+      // 1 equivalent mutant: only blocks that are left are asked for.
       const rows = await filedUnder(db, { blocks: [...left.keys()], keys });
       const stillLeft = ({ block, positions }: (typeof rows)[number]) =>
         positions

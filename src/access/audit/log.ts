@@ -87,6 +87,7 @@ export async function verifyAudit({ db }: Pick<Context, "db">): Promise<Verifica
     const entries = rows.map(toEntry);
     const lost = await firstWithLostAudience({ db }, entries);
     if (lost) return { whole: false, problem: `the audience of entry ${lost.seq} was changed or removed` };
+    // 1 equivalent mutant: each entry has its row.
     const marked = entries.every((entry, n) => (placeChangedBy(entry) ?? null) === rows[n]?.changed);
     if (!marked || !(await isFiledTruly({ db }, entries, filed)))
       return { whole: false, problem: `its index was changed, at or before entry ${link.seq}` };

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { office, setClock } from "../../../test/support/office.ts";
+import { changeGrants } from "../grants.ts";
 import { changePlace } from "../places.ts";
-import { changeStanding, changeTeam } from "../principals.ts";
+import { changeStanding, changeTeam, createPrincipal } from "../principals.ts";
 import { saveSources } from "../sources.ts";
 import { audit } from "./log.ts";
 
@@ -54,7 +55,7 @@ test.each([[199], [200], [201], [450]])(
     await ctx.db.atomically(async () => {
       for (let n = count; n > 0; n--)
         named.unshift(await place("space", `${n % 2 ? "S" : "s"}pace\n${1000 + n}`, { everyone: "read" }));
-      for (let n = 0; n < 300; n++) hidden.push(await place("dm", `dm${n}`, { ann: "read" }));
+      for (let n = 0; n < 299; n++) hidden.push(await place("dm", `dm${n}`, { ann: "read" }));
       hidden.push(await place("space", "drawn", { everyone: "read" }, { sourceSet }));
     });
 
@@ -62,10 +63,25 @@ test.each([[199], [200], [201], [450]])(
     while (pages.at(-1).next)
       pages.push(await call(admin, "access.review", { handle: "ann", after: pages.at(-1).next }));
     expect(pages.flatMap(({ places }) => places.map(({ place }) => place.id))).toEqual([...named, ...hidden.sort()]);
-    expect(pages.map(({ total }) => total)).toEqual(Array(Math.ceil((count + 301) / 200)).fill(count + 301));
+    expect(pages.map(({ total }) => total)).toEqual(Array(Math.ceil((count + 300) / 200)).fill(count + 300));
     expect(JSON.stringify(pages)).not.toMatch(/dm\d|drawn/);
   },
 );
+
+test("a place that is lost in the middle of a review is left out", async () => {
+  const { ctx, place, call, admin, ann } = await office();
+  const [kept, lost] = [await place("dm", "kept", { ann: "read" }), await place("dm", "lost", { ann: "read" })];
+  const { read } = ctx.db.engine;
+  ctx.db.engine.read = async (statement) => {
+    const outcome = await read(statement);
+    if (outcome.rows[0]?.keys) await changeGrants(ctx, lost, { remove: [ann.id], by: null });
+    return outcome;
+  };
+  expect(await call(admin, "access.review", { handle: "ann" })).toMatchObject({
+    total: 2,
+    places: [{ place: { id: kept } }],
+  });
+});
 
 test("a review of a team gives its people and grants, and of an agent the public channels too", async () => {
   const { place, grant, call, admin } = await office();
@@ -131,9 +147,10 @@ test("a place's exposure counts its sources, names guests beside `everyone`, and
   const exposure = () => call(admin, "audit.exposure", { place: id });
   await changeStanding(ctx, bob.id, { suspended: true }, null);
   expect(await exposure()).toMatchObject({ needs: [{ id }, { id: source }], atTheTime: null, now: ["everyone"] });
-  await grant(source, { guest: "read" });
+  await createPrincipal(ctx, { kind: "person", role: "guest", id: "id-later", handle: "caller", name: "" }, null);
+  for (const each of [source, id]) await grant(each, { guest: "read", later: "read" });
   const { now, changes } = await exposure();
-  expect(now).toEqual(["everyone", "guest"]);
+  expect(now).toEqual(["everyone", "caller", "guest"]);
 
   await ctx.db.atomically(async () => {
     for (let n = changes.length; n < 200; n++) await audit(ctx, { action: "team.changed" });

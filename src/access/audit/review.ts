@@ -20,7 +20,7 @@ type Whose = { id: string; now: number };
 type Held = { place: string; handle: string; rank: number; origin: string; expires_at: number | null };
 
 /** The grants `g` that give the principal something now, and the places `x` that they are on. */
-const held = ($: Slots<Whose>, select: RawBuilder<unknown>, where = sql`true`) => sql`
+const held = ($: Slots<Whose>, select: RawBuilder<unknown>, where: RawBuilder<unknown>) => sql`
   select ${select}, g.role as rank
   from principals p cross join (select team from team_members where person = ${$.id} union select ${$.id}) t
     cross join grants g cross join ${PLACE}
@@ -60,6 +60,7 @@ async function placesAfter(scope: Scope, keys: readonly string[], after: string)
     return some.map((key) => ({ key, place: mention(idIn(key)) }));
   }
 
+  // 2 equivalent mutants: both tests only spare work on places past this page.
   const later = keys.filter((key) => key > after).sort();
   const named: { key: string; place: Mention }[] = [];
   while (later.length && named.length <= PAGE)
@@ -90,6 +91,7 @@ export const reviewAccess = operation({
   name: "access.review",
   description: `The places that a person, a team or an agent reads, and through which grants, ${PAGE} at a time. One that the caller cannot read has only its id.`,
   who: "admin",
+  // 2 equivalent mutants: every key sorts after a capital, and there is always one row of keys.
   input: z.strictObject({
     handle: HandleRef,
     after: z.string().max(500).default("").describe("The `next` of the page before"),
@@ -119,6 +121,7 @@ export const reviewAccess = operation({
       // Its last grant may have gone meanwhile.
       return here.length ? { place, role: roleAt(Math.max(...here.map(({ rank }) => rank))), through } : [];
     });
+    // 1 equivalent mutant: a page with one after it is not empty.
     const { kind, role, codeAccess, suspended } = principal;
     return {
       ...{ kind, standing: role && { role, codeAccess, suspended }, related: await related(ctx, principal) },

@@ -63,6 +63,7 @@ const numbered = prepared(
 /** Like `storedEntries`, but it passes over most of those that are not wanted. */
 async function* likelyEntries(ctx: Context, wanted: Wanted, before = Number.MAX_SAFE_INTEGER) {
   const filed = await filedUpTo(ctx);
+  // 2 equivalent mutants: a list is all plain or all odd, and an odd one is passed over.
   const words = [...wanted.keys, [wanted.action ?? ""]].filter((list) => list.every(isPlain));
   yield* storedEntries(ctx, { before, after: filed, words });
 
