@@ -24,6 +24,9 @@ export interface Reach {
 
 const USUAL_LENGTH = 100;
 
+/** For a search that skips the passages that wait. How many those are depends on what is written anywhere. */
+export const withoutStatistics = (reach: Reach): Reach => ({ ...reach, passages: 0, length: USUAL_LENGTH });
+
 type Ids = { ids: readonly string[] };
 
 const parentsOf = prepared((db, $: Slots<Ids>) =>

@@ -192,6 +192,26 @@ test("what a model wrote is found only with all its sources, and crowds out noth
   expect(await found(engineer, "lisbon", { limit: 1 })).toEqual(["The offsite is in Lisbon."]);
 });
 
+test("the order of facts does not tell whether anything was written out of sight", async () => {
+  const { founder, engineer, ctx } = await acme();
+  const [general, exec] = [await idOf([ctx, founder.id], "general"), await idOf([ctx, founder.id], "exec")];
+  const add = (kind, place, texts) =>
+    indexItems(
+      ctx,
+      texts.map((text, n) => ({ kind, id: `${kind}_${place}_${n}`, place, at: 1, parts: [{ text }] })),
+    );
+  await add("fact", general, ["Trams run", `Trams, trams ${"and so on ".repeat(6)}`]);
+  // These wait to be filed, until the hidden fact is.
+  await add("message", general, Array(15).fill("x ".repeat(590)));
+  const recalled = (person) => found(person, "trams", { kinds: ["fact"] });
+  const before = await recalled(engineer);
+  expect(before).toHaveLength(2);
+
+  await add("fact", exec, ["We are buying the trams"]);
+  expect(await recalled(founder)).toHaveLength(3);
+  expect(await recalled(engineer)).toEqual(before);
+});
+
 test("in a turn, a fact is found only by the agent that learned it", async () => {
   const { founder, ctx } = await acme();
   const conversation = await idOf([ctx, founder.id], "general");

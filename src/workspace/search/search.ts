@@ -7,7 +7,7 @@ import { labelOf } from "../conversations/conversations.ts";
 import { readUnfiled } from "./filing.ts";
 import { authorTerm, factTerm, readLists } from "./postings.ts";
 import { Ranking } from "./ranking.ts";
-import { reachOf } from "./reach.ts";
+import { reachOf, withoutStatistics } from "./reach.ts";
 import { marksIn, snippetOf } from "./snippet.ts";
 import { ITEM_KINDS, type ItemKind } from "./tables.ts";
 import { termsOfQuery } from "./terms.ts";
@@ -78,7 +78,8 @@ async function rank(ctx: Context, scope: Scope, query: Query): Promise<Ranking |
     lists: lists.filter(({ term }) => spellings.includes(term)).map(({ list }) => list),
   });
   const filter = { kinds, from, until, author: byAuthor && sought(byAuthor) };
-  return new Ranking(reach, new Map(terms.map((term) => [term, sought(spellings(term))])), filter);
+  const wanted = new Map(terms.map((term) => [term, sought(spellings(term))]));
+  return new Ranking(onlyFacts ? withoutStatistics(reach) : reach, wanted, filter);
 }
 
 /** The best passage of each of the best items in scope, best first. */
