@@ -1,8 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { office, setClock } from "../../../test/support/office.ts";
 import { changeGrants } from "../grants.ts";
 import { changeStanding, changeTeam, createPrincipal } from "../principals.ts";
 import { audienceToRecord } from "./recorded-audience.ts";
+
+const recorded = (ctx, room) => ctx.db.atomically(() => audienceToRecord(ctx, room));
 
 /** A room of 200: @eng, and a crowd. */
 async function largeRoom() {
@@ -16,18 +18,18 @@ async function largeRoom() {
     }
   });
   const room = await place("private", "room", roles);
-  const named = async () => (await audienceToRecord(ctx, room)).slice(198);
+  const named = async () => (await recorded(ctx, room)).slice(198);
   return { ...here, room, named };
 }
 
 test("a long list is made once, for as long as nothing bears on it", async () => {
   const { ctx, place, room, bob, eng } = await largeRoom();
-  const first = await audienceToRecord(ctx, room);
-  expect(await audienceToRecord(ctx, await place("private", "other", { ann: "read" }))).toEqual(["ann"]);
-  expect(await audienceToRecord(ctx, room)).toBe(first);
+  const first = await recorded(ctx, room);
+  expect(await recorded(ctx, await place("private", "other", { ann: "read" }))).toEqual(["ann"]);
+  expect(await recorded(ctx, room)).toBe(first);
 
   await changeTeam(ctx, eng, { remove: [bob] }, null);
-  expect(await audienceToRecord(ctx, room)).not.toBe(await audienceToRecord(ctx, room));
+  expect(await recorded(ctx, room)).not.toBe(await recorded(ctx, room));
 });
 
 test("each change of readers is in the very next entry, even after one that was rolled back", async () => {
@@ -52,10 +54,22 @@ test("each change of readers is in the very next entry, even after one that was 
 test("so is an expiry, which makes no entry", async () => {
   const { ctx, place, grant, room, named } = await largeRoom();
   await grant(await place("private", "other"), { admin: "read" }, { expiresAt: 1 });
-  expect(await audienceToRecord(ctx, room)).toBe(await audienceToRecord(ctx, room));
+  expect(await recorded(ctx, room)).toBe(await recorded(ctx, room));
   setClock(1000);
   await grant(room, { guest: "read" }, { expiresAt: 2000 });
   expect(await named()).toEqual(["ann", "bob", "guest"]);
   setClock(2000);
   expect(await named()).toEqual(["ann", "bob"]);
+});
+
+test("a list that was made outside a transaction is not kept, since a change may have come right after it", async () => {
+  const { ctx, grant, room, named } = await largeRoom();
+  const run = ctx.db.run.bind(ctx.db);
+  vi.spyOn(ctx.db, "run").mockImplementationOnce(async (...statement) => {
+    const listed = await run(...statement);
+    await grant(room, { guest: "read" });
+    return listed;
+  });
+  expect((await audienceToRecord(ctx, room)).slice(198)).toEqual(["ann", "bob"]);
+  expect(await named()).toEqual(["ann", "bob", "guest"]);
 });

@@ -95,13 +95,9 @@ export async function hearBatch(ctx: Context, listener: Listener, ids: readonly 
   const earlier = await sourcesIn(ctx, ...requests.map(({ place }) => place.sourceSet));
   const sources = choice.kind === "model" ? [...repositories.map(({ summary }) => summary), ...earlier] : [];
   const read = [conversation, ...sources, ...requests.map(({ id }) => id)];
-  await audit(ctx, {
-    action: "listening.read",
-    agent: agent.id,
-    asker,
-    place: conversation,
-    audience: await audienceToRecord(ctx, conversation),
-    read,
+  await db.atomically(async () => {
+    const audience = await audienceToRecord(ctx, conversation);
+    await audit(ctx, { action: "listening.read", agent: agent.id, asker, place: conversation, audience, read });
   });
 
   const limits = { monthlyUsd: agent.budget.monthlyUsd, taskUsd: listener.daily_cents / 100 };
