@@ -3,6 +3,15 @@ import { expect, test } from "vitest";
 import { acme } from "../../../test/support/acme.ts";
 import { client } from "../../../test/support/client.ts";
 
+test("a name is found as it is written, in any script", async () => {
+  const cast = { ipek: "İpek Işık", sokratis: "ΣΩΚΡΑΤΗΣ" };
+  const { founder } = await acme((file) =>
+    file.people.push(...Object.entries(cast).map(([handle, name]) => ({ handle, name }))),
+  );
+  for (const [handle, find] of Object.entries(cast))
+    expect((await founder.call("people.list", { find })).people).toMatchObject([{ handle }]);
+});
+
 test("an API token acts as its maker until they revoke it, which closes its socket", async () => {
   const { url, cfo, founder } = await acme();
   const { id, token } = await cfo.call("tokens.create", { name: "Reports" });
