@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { office } from "../../test/support/office.ts";
 import { channelsByName, firstInScope, likelyFor } from "./browse.ts";
 import { pageKnownTo } from "./directory.ts";
-import { pageOfHolders } from "./grants.ts";
+import { changeGrants, pageOfHolders } from "./grants.ts";
+import { changePlace } from "./places.ts";
 
 const inOrder = (things) => things.map(({ handle, name }) => handle ?? name);
 const START = { find: "", after: "", limit: 10 };
@@ -20,7 +21,6 @@ test("channels come by name, a page at a time, and only those in scope", async (
 
   expect(await listed(scope(ann))).toEqual(["board", "Crew", "town", "école_1"]);
   expect(await listed(scope(ann), { limit: 2 })).toEqual(["board", "Crew"]);
-  expect(await listed(scope(ann), { after: crew })).toEqual(["town", "école_1"]);
   expect(await listed(scope(ann), { find: "W" })).toEqual(["Crew", "town"]);
   expect(await listed(scope(ann), { find: "_" })).toEqual(["école_1"]);
   expect(await listed(scope(ann), { naming: [helper.id] })).toEqual(["Crew"]);
@@ -38,6 +38,21 @@ test("two channels of one name are on separate pages, and neither is passed over
   while (pages.at(-1).next) pages.push(await pageAfter(pages.at(-1).next));
   expect(pages).toHaveLength(3);
   expect(pages.flatMap(({ channels }) => channels.map(({ id }) => id))).toEqual(ids.sort());
+});
+
+test("a page follows on from the last, whatever has become of the channel that ended it", async () => {
+  const { ctx, place, scope, ann } = await office();
+  const made = [];
+  for (const name of ["a", "B b", "b c", "d"]) made.push(await place("private", name, { ann: "write" }));
+  const pageAfter = (after) => channelsByName(ctx, scope(ann), { find: "", after, limit: 2 });
+  const { channels, next } = await pageAfter("");
+  expect(inOrder(channels)).toEqual(["a", "B b"]);
+
+  await changeGrants(ctx, made[1], { remove: [ann.id], by: null });
+  for (const name of ["0 secret", "z secret"]) {
+    await changePlace(ctx, made[1], { name }, null);
+    expect(inOrder((await pageAfter(next)).channels)).toEqual(["b c", "d"]);
+  }
 });
 
 test("the likely places are those that a grant reaches, and the scope has the last word", async () => {

@@ -57,9 +57,11 @@ export async function channelsByName({ db }: Context, scope: Scope, { find, afte
     .where(containing(find, "name"))
     .orderBy(sql`lower(name)`)
     .orderBy("id");
-  if (after)
-    likely = likely.where(sql<boolean>`(lower(name), id) > (select lower(name), id from places where id = ${after})`);
+  // A cursor holds the name that was shown, since by now its channel may be hidden and have another.
+  const [id, ...name] = after.split(" ");
+  likely = likely.where(sql<boolean>`(lower(name), id) > (lower(${name.join(" ")}), ${id})`);
   if (naming) likely = likely.where(sql<boolean>`id in (${grantsNaming(naming)})`);
   const found = await firstInScope(scope, likely, limit + 1);
-  return { channels: found.slice(0, limit), next: (found.length > limit && found[limit - 1]?.id) || null };
+  const last = found.length > limit && found[limit - 1];
+  return { channels: found.slice(0, limit), next: last ? `${last.id} ${last.name}` : null };
 }

@@ -57,7 +57,7 @@ test("how an answer was made follows Show, and its calls' arguments are the aske
   );
 });
 
-test("many channels come a page at a time, and a hidden one is no cursor", async () => {
+test("many channels come a page at a time, and no cursor tells where a hidden one sorts", async () => {
   const rooms = Array.from({ length: 70 }, (_, n) => `room${100 + n}`);
   const { founder, sales } = await acme((file) => file.channels.push(...rooms.map((name) => ({ name }))));
   const wanted = { conversation: "#general", agent: "helper" };
@@ -67,6 +67,6 @@ test("many channels come a page at a time, and a hidden one is no cursor", async
   expect(second.next).toBeNull();
 
   const { id: after } = (await founder.call("conversations.get", { conversation: "#exec" })).conversation;
-  expect((await founder.attempt("conversations.usable", { ...wanted, after })).status).toBe(200);
-  expect((await sales.attempt("conversations.usable", { ...wanted, after })).status).toBe(404);
+  const onwardFrom = (after) => sales.attempt("conversations.usable", { ...wanted, after });
+  expect(await onwardFrom(after)).toEqual(await onwardFrom("channel_missing"));
 });

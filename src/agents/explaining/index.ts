@@ -39,9 +39,7 @@ const usable = operation({
       );
     const agent = input.agent ? agents.find(({ handle }) => handle === input.agent) : agents[0];
     if (input.agent && !agent) throw new NotFound();
-    // A cursor is a channel's id, and where a hidden one sorts is not to be told.
-    const after = input.after && (await scope.access(input.after)).id;
-    const { places = [], next = null } = agent ? await usableIn(ctx, me, conversation, agent.id, after) : {};
+    const { places = [], next = null } = agent ? await usableIn(ctx, me, conversation, agent.id, input.after) : {};
     return {
       agents: agents.map(({ handle }) => handle),
       agent: agent?.handle ?? null,

@@ -129,7 +129,11 @@ export const inspectWorkspace = managementTool({
   effect: "reads",
   input: z.strictObject({
     find: Find.describe("Only the agents, channels and members with this in their name or handle"),
-    after: z.string().max(400).optional().describe("The `next` of the page before. Agents are on the first page alone"),
+    after: z
+      .string()
+      .max(1000)
+      .optional()
+      .describe("The `next` of the page before. Agents are on the first page alone"),
   }),
   async perform(call, { find, after }) {
     const { ctx } = call;
