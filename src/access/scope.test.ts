@@ -109,7 +109,7 @@ test("a person is told what an agent could use in a conversation, and what an in
   expect(await agentsIn(ctx, ann, room)).toEqual([helper.id]);
   expect(await readByAgent(ctx, helper.id, await scope(ann).list(["space"]))).toMatchObject([{ name: "specs" }]);
   expect(names((await usableIn(ctx, ann, room, helper.id)).places)).toEqual(["on its own", "room", "specs"]);
-  expect(await usableIn(ctx, ann, room, helper.id, room.id)).toEqual({ places: [], next: null });
+  expect(await usableIn(ctx, ann, room, helper.id, `${room.id} room`)).toEqual({ places: [], next: null });
 
   const lost = async (invited) => names(await lostByInviting(ctx, scope(ann), room, invited));
   expect(await lost(helper)).toEqual([]);
