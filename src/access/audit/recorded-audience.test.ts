@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { office, setClock } from "../../../test/support/office.ts";
 import { changeGrants } from "../grants.ts";
 import { changeStanding, changeTeam, createPrincipal } from "../principals.ts";
@@ -64,12 +64,14 @@ test("so is an expiry, which makes no entry", async () => {
 
 test("a list that was made outside a transaction is not kept, since a change may have come right after it", async () => {
   const { ctx, grant, room, named } = await largeRoom();
-  const run = ctx.db.run.bind(ctx.db);
-  vi.spyOn(ctx.db, "run").mockImplementationOnce(async (...statement) => {
-    const listed = await run(...statement);
+  const { engine } = ctx.db;
+  const { read } = engine;
+  engine.read = async (statement) => {
+    engine.read = read;
+    const listed = await read(statement);
     await grant(room, { guest: "read" });
     return listed;
-  });
+  };
   expect((await audienceToRecord(ctx, room)).slice(198)).toEqual(["ann", "bob"]);
   expect(await named()).toEqual(["ann", "bob", "guest"]);
 });
