@@ -45,7 +45,7 @@ interface Browsing {
 const grantsNaming = (principals: readonly string[]) =>
   sql`select place from grants where principal in ${itemsOf(principals)}`;
 
-// 3 equivalent mutants: whoever's grants are tried, that only spares the scope from refusing the other channels.
+// 2 equivalent mutants: whoever's grants are tried, that only spares the scope from refusing the other channels.
 export async function channelsByName({ db }: Context, scope: Scope, { find, after, limit, naming }: Browsing) {
   const invited = scope.agent ? grantsNaming([scope.agent]) : grantedTo(scope.person, "read");
   let likely = db
