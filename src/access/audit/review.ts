@@ -60,7 +60,7 @@ async function placesAfter(scope: Scope, keys: readonly string[], after: string)
     return some.map((key) => ({ key, place: mention(idIn(key)) }));
   }
 
-  // 2 equivalent mutants: both tests only spare work on places past this page.
+  // 3 equivalent mutants: both tests only spare work on places past this page.
   const later = keys.filter((key) => key > after).sort();
   const named: { key: string; place: Mention }[] = [];
   while (later.length && named.length <= PAGE)
