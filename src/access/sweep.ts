@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Database } from "../platform/database/database.ts";
-import { prepared, type Slots } from "../platform/database/prepared.ts";
+import { opaque, prepared, type Slots } from "../platform/database/prepared.ts";
 import { audienceTables, inAudience, unexpired } from "./predicates.ts";
 import type { Viewers } from "./scope-queries.ts";
 
@@ -26,10 +26,10 @@ const heldBy = (person: Sql, through: Sql, now: Sql) => sql`
   where p.id = ${person} and p.suspended = 0 and t.person = p.id and ${through}
     and g.principal = t.team and ${unexpired("g", now)}`;
 
-/** Where a grant alone does not settle it. The subquery hides a value from PostgreSQL, which then keeps its plan. */
+/** Where a grant alone does not settle it. */
 const doubtful = (codeMatters: Sql, now: Sql) => sql`
   select id from places where shared = 1
-  union all select id from places where vouched_until <= (select cast(${now} as bigint))
+  union all select id from places where vouched_until <= ${opaque(now)}
   union all select id from places where needs_code = 1 and ${codeMatters}`;
 
 const forPerson = prepared(

@@ -62,6 +62,9 @@ export function itemsOf(list: readonly string[] | Expression<readonly string[]>)
   return sql`(select value from json_each(${Array.isArray(list) ? plainJson(list) : list}))`;
 }
 
+/** A number that PostgreSQL cannot see as it plans. It then keeps one plan, where it would make one for each call. */
+export const opaque = (number: Expression<unknown>) => sql<number>`(select cast(${number} as bigint))`;
+
 export type Rows = readonly (readonly (string | number | null)[])[];
 
 /** Many rows as one parameter. Each is `value`, and its first column is `value ->> 0`. */

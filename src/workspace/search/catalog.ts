@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { type Context, perContext } from "../../platform/context.ts";
 import type { Database } from "../../platform/database/database.ts";
-import { itemsOf, prepared, type Rows, rowsOf, type Slots } from "../../platform/database/prepared.ts";
+import { itemsOf, opaque, prepared, type Rows, rowsOf, type Slots } from "../../platform/database/prepared.ts";
 import { oneAtATime } from "../../platform/one-at-a-time.ts";
 import { ITEM_KINDS, type ItemKind } from "./tables.ts";
 
@@ -51,7 +51,7 @@ const pagesAfter = prepared((db, $: Slots<{ version: number }>) =>
   db
     .selectFrom("catalog")
     .selectAll()
-    .where("version", ">", sql<number>`(select cast(${$.version} as bigint))`)
+    .where("version", ">", opaque($.version))
     .orderBy("version")
     .limit(sql.lit(PAGES_PER_READ)),
 );

@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { AS_OPEN_AS_ITS_ROOT } from "../../access/predicates.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Database } from "../../platform/database/database.ts";
-import { prepared, type Slots } from "../../platform/database/prepared.ts";
+import { opaque, prepared, type Slots } from "../../platform/database/prepared.ts";
 import { enter, LONGEST_PASSAGE, strike } from "./catalog.ts";
 import { encode, without } from "./lists.ts";
 import { mergeIfDue } from "./merge.ts";
@@ -80,10 +80,7 @@ export async function unfile(ctx: Context, passages: readonly Passage[]) {
 }
 
 const waiting = prepared((db, $: Slots<{ most: number }>) =>
-  selectPassages(db)
-    .where("s.seq", ">", FILED)
-    .orderBy("s.seq")
-    .limit(sql<number>`(select cast(${$.most} as integer))`),
+  selectPassages(db).where("s.seq", ">", FILED).orderBy("s.seq").limit(opaque($.most)),
 );
 
 /** Files every passage that is stored by now, at most `most` to a segment. */

@@ -1,5 +1,5 @@
 import type { Context } from "../../platform/context.ts";
-import { prepared, type Slots } from "../../platform/database/prepared.ts";
+import { opaque, prepared, type Slots } from "../../platform/database/prepared.ts";
 import { job } from "../../platform/jobs.ts";
 import { decode, encode } from "./lists.ts";
 import { type Block, blocksOf, type Line, lineOf, linesOf, saveBlocks, textOf } from "./postings.ts";
@@ -46,7 +46,7 @@ const firstBlocks = prepared((db, $: Slots<{ segment: number; after: number; mos
     .where("segment", "=", $.segment)
     .where("upto", ">", $.after)
     .orderBy("upto")
-    .limit($.most),
+    .limit(opaque($.most)),
 );
 
 /** One line for each term. */

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Context } from "../../platform/context.ts";
-import { prepared, type Rows, rowsOf, type Slots } from "../../platform/database/prepared.ts";
+import { opaque, prepared, type Rows, rowsOf, type Slots } from "../../platform/database/prepared.ts";
 
 // A segment keeps its terms in the order of their hashes, many to a block, since a row costs far more than a short list.
 
@@ -88,7 +88,7 @@ const blocksAt = prepared(
     with hashes as materialized (select cast(value as integer) as hash from json_each(${$.hashes})),
     tops as materialized (
       select id, (select max(upto) from postings where segment = s.id) as top
-      from segments s where high >= (select cast(${$.low} as bigint)) and low <= (select cast(${$.high} as bigint))),
+      from segments s where high >= ${opaque($.low)} and low <= ${opaque($.high)}),
     found as materialized (
       select distinct s.id as segment,
         (select upto from postings where segment = s.id and upto >= hash order by upto limit 1) as upto
