@@ -1,5 +1,5 @@
 // Runs the MCP conformance scenarios that fit a stateless server with tools and resources of its own:
-//   npx tsx bench/conformance.ts PATH_TO_THE_CONFORMANCE_EXECUTABLE
+//   node bench/conformance.ts PATH_TO_THE_CONFORMANCE_EXECUTABLE
 // The suite cannot sign in, so it talks to the built server through a proxy that adds an access token.
 import { spawn } from "node:child_process";
 import { once } from "node:events";

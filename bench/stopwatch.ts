@@ -10,8 +10,7 @@ export function stopwatch() {
     add(name, ms) {
       if (watch.input === null) return;
       const label = watch.input ? `${name}, ${watch.input}` : name;
-      if (!times.has(label)) times.set(label, { name, all: [] });
-      times.get(label).all.push(ms);
+      times.getOrInsert(label, { name, all: [] }).all.push(ms);
     },
     async time(name, work) {
       const start = performance.now();

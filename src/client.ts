@@ -6,12 +6,13 @@ export type RuntimeEvent = Output<"runtimes.wait">["events"][number];
 
 /** A refusal from the server. Its `code` is "unavailable" if no server answered. */
 export class EarshotApiError extends Error {
-  constructor(
-    readonly code: string,
-    message: string,
-    readonly status: number,
-  ) {
+  readonly code: string;
+  readonly status: number;
+
+  constructor(code: string, message: string, status: number) {
     super(message);
+    this.code = code;
+    this.status = status;
   }
 }
 
@@ -60,7 +61,7 @@ export function createClient({ url, token }: { url: string; token: string }) {
 
   async function* follow<Name extends "events.wait" | "runtimes.wait">(name: Name, signal?: AbortSignal) {
     // The first call returns at once, so that every later one has a cursor to come back with.
-    for (let input: Input<"events.wait"> = { timeoutMs: 0 }; ; ) {
+    for (let input: Input<"events.wait"> = { timeoutMs: 0 }; ;) {
       const { events, cursor }: Output<Name> = await callPatiently(name, input as Input<Name>, signal);
       yield* events as Output<Name>["events"][number][];
       input = { after: cursor, timeoutMs: 25_000 };

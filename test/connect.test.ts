@@ -94,6 +94,6 @@ test.each([
 
 test("the example runtime answers through the typed client", async () => {
   const world = await acme();
-  await running(world, "--import", "tsx", "examples/client/runtime.ts");
+  await running(world, "examples/client/runtime.ts");
   expect(await world.founder.ask("finder", "refunds")).toMatchObject({ text: "Refunds are given within 30 days. [1]" });
 });

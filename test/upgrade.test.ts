@@ -52,7 +52,7 @@ test("a server that is killed between two migrations leaves the store as it was,
     const scripts = ${JSON.stringify(migrations.map((each) => [each.name, each === ADDED[0] && each.sql({})]))};
     const migrations = scripts.map(([name, sql]) => ({ name, sql: () => sql || process.kill(process.pid, "SIGKILL") }));
     await openContext(readConfig(process.env), [{ migrations }]);`;
-  const child = spawn(process.execPath, ["--import=tsx", "--input-type=module", "--eval", doomed], {
+  const child = spawn(process.execPath, ["--input-type=module", "--eval", doomed], {
     cwd: packagePath(),
     env,
     stdio: "inherit",

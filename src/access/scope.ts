@@ -22,21 +22,31 @@ export interface Sourced {
  * so each call sees access as it is now.
  */
 class Scope {
+  readonly #ctx: Context;
+  readonly #viewers: Omit<queries.Viewers, "now">;
+  readonly #narrowings: readonly Narrowing[];
+  /** The places that `only` has named. */
+  readonly #confinedTo?: Ids;
+
   constructor(
-    private readonly ctx: Context,
-    private readonly viewers: Omit<queries.Viewers, "now">,
-    private readonly narrowings: readonly Narrowing[] = [],
-    /** The places that `only` has named. */
-    private readonly confinedTo?: Ids,
-  ) {}
+    ctx: Context,
+    viewers: Omit<queries.Viewers, "now">,
+    narrowings: readonly Narrowing[] = [],
+    confinedTo?: Ids,
+  ) {
+    this.#ctx = ctx;
+    this.#viewers = viewers;
+    this.#narrowings = narrowings;
+    this.#confinedTo = confinedTo;
+  }
 
   /** The id of the reader, or of a turn's asker. */
   get person(): string {
-    return this.viewers.person;
+    return this.#viewers.person;
   }
 
   get agent(): string | undefined {
-    return this.viewers.agent;
+    return this.#viewers.agent;
   }
 
   /** Loads and checks in one step. Hidden and missing places throw alike. */
@@ -47,7 +57,7 @@ class Scope {
   }
 
   async find(ids: Ids): Promise<Place[]> {
-    const [{ db }, [id]] = [this.ctx, ids];
+    const [{ db }, [id]] = [this.#ctx, ids];
     // 1 equivalent mutant: the query for a list gives the same for one.
     if (id === undefined) return [];
     // One place is by far the commonest case, and needs no list.
@@ -60,34 +70,34 @@ class Scope {
 
   /** Like `find`, at a fraction of the cost for hundreds, where no role is needed. */
   async names(ids: Iterable<string>): Promise<Pick<Place, "id" | "kind" | "name">[]> {
-    const rows = await queries.namesAmong(this.ctx.db, this.#with({ ids: [...new Set(ids)] }));
+    const rows = await queries.namesAmong(this.#ctx.db, this.#with({ ids: [...new Set(ids)] }));
     return (await this.#visible(rows)).map(({ id, kind, name }) => ({ id, kind, name }));
   }
 
   /** Whatever their case. Only public channels have unique names, so there may be several. */
   async named(name: string, kinds: readonly PlaceKind[]): Promise<Place[]> {
-    const rows = await queries.placesNamed(this.ctx.db, this.#with({ name }));
+    const rows = await queries.placesNamed(this.#ctx.db, this.#with({ name }));
     return this.#admit(rows.filter(({ kind }) => kinds.includes(kind)));
   }
 
   /** The docs of a space, or the files of a conversation. */
   async inside(parent: string): Promise<Place[]> {
-    return this.#admit(await queries.placesInside(this.ctx.db, this.#with({ parent })));
+    return this.#admit(await queries.placesInside(this.#ctx.db, this.#with({ parent })));
   }
 
   /** Places of these kinds. Docs and files are among them only if they are shared on their own. */
   async list(kinds: readonly PlaceKind[]): Promise<Place[]> {
     const starts = kinds.flatMap(prefixesOf).map((prefix) => `${prefix}_`.slice(0, 3));
-    const [{ db }, wanted] = [this.ctx, this.#with({ kinds, starts })];
+    const [{ db }, wanted] = [this.#ctx, this.#with({ kinds, starts })];
     const found = await Promise.all([queries.parentlessOfKinds(db, wanted), queries.sharedOfKinds(db, wanted)]);
     return this.#admit(found.flat());
   }
 
   /** Ids such that a place is in scope just if it, or its parent, is among them. Show is still to be applied. */
   async roots(): Promise<string[]> {
-    const { db } = this.ctx;
+    const { db } = this.#ctx;
     // 4 equivalent mutants: each finds the same, more slowly, or adds a made-up id that no scope covers.
-    const { sure, maybe } = this.confinedTo ? { sure: [], maybe: this.confinedTo } : await sweep(db, this.#with({}));
+    const { sure, maybe } = this.#confinedTo ? { sure: [], maybe: this.#confinedTo } : await sweep(db, this.#with({}));
     const roots = new Set(await this.#narrow(sure));
     const parents = [...sure.filter((id) => !roots.has(id)), ...maybe];
     const [covered, shared] = await Promise.all([
@@ -101,7 +111,7 @@ class Scope {
 
   async covers(ids: Iterable<string>): Promise<Set<string>> {
     const distinct = [...new Set(ids)];
-    const rows = distinct.length ? await queries.idsAmong(this.ctx.db, this.#about(distinct)) : [];
+    const rows = distinct.length ? await queries.idsAmong(this.#ctx.db, this.#about(distinct)) : [];
     return new Set(await this.#narrow(rows.map(({ id }) => id)));
   }
 
@@ -113,7 +123,7 @@ class Scope {
 
   /** The places in each of those source sets that pass Show. */
   async shownSources(sets: Iterable<string | null | undefined>): Promise<Map<string, string[]>> {
-    const sources = await loadSources(this.ctx, sets);
+    const sources = await loadSources(this.#ctx, sets);
     const covered = await this.covers([...sources.values()].flat());
     return new Map([...sources].filter(([, places]) => places.every((place) => covered.has(place))));
   }
@@ -135,38 +145,38 @@ class Scope {
 
   /** What the readers of `destination` can see too. */
   for(destination: string): Scope {
-    return this.#narrowed((places) => readByAll(this.ctx, destination, places));
+    return this.#narrowed((places) => readByAll(this.#ctx, destination, places));
   }
 
   /** These places, with what is inside them, and no others. */
   only(allowed: Ids): Scope {
     const narrowing = async (ids: Ids) => {
-      const rows = await queries.placesAmong(this.ctx.db, this.#with({ ids }));
+      const rows = await queries.placesAmong(this.#ctx.db, this.#with({ ids }));
       return new Set(
         rows.filter(({ id, parent }) => allowed.includes(id) || allowed.includes(parent ?? id)).map(({ id }) => id),
       );
     };
     // 1 equivalent mutant: a made-up id is in no scope.
-    return this.#narrowed(narrowing, [...(this.confinedTo ?? []), ...allowed]);
+    return this.#narrowed(narrowing, [...(this.#confinedTo ?? []), ...allowed]);
   }
 
   /** The agent's places that the audience rules out. For the audit log alone. */
   async withheld(): Promise<string[]> {
-    return (await queries.ruledOut(this.ctx.db, this.#with({}))).map(({ id }) => id);
+    return (await queries.ruledOut(this.#ctx.db, this.#with({}))).map(({ id }) => id);
   }
 
-  #with = <Values>(values: Values) => ({ ...this.viewers, ...values, now: Date.now() });
+  #with = <Values>(values: Values) => ({ ...this.#viewers, ...values, now: Date.now() });
 
   // 2 equivalent mutants: the audience's test would pass.
   /** An audience reads its own conversation, which is what a turn asks most, and that test is most of a query. */
   #about = (ids: Ids) =>
-    this.#with(ids.every((id) => id === this.viewers.audience) ? { ids, audience: undefined } : { ids });
+    this.#with(ids.every((id) => id === this.#viewers.audience) ? { ids, audience: undefined } : { ids });
 
-  #narrowed = (narrowing: Narrowing, confinedTo = this.confinedTo) =>
-    new Scope(this.ctx, this.viewers, [...this.narrowings, narrowing], confinedTo);
+  #narrowed = (narrowing: Narrowing, confinedTo = this.#confinedTo) =>
+    new Scope(this.#ctx, this.#viewers, [...this.#narrowings, narrowing], confinedTo);
 
   async #narrow(ids: string[]): Promise<string[]> {
-    for (const narrowing of this.narrowings) ids = [...(await narrowing(ids))];
+    for (const narrowing of this.#narrowings) ids = [...(await narrowing(ids))];
     return ids;
   }
 
@@ -174,7 +184,7 @@ class Scope {
 
   async #visible<Row extends Pick<queries.PlaceRow, "id" | "source_set">>(rows: Row[]): Promise<Row[]> {
     // 2 equivalent mutants: each test only spares work that would keep every row.
-    if (this.narrowings.length) {
+    if (this.#narrowings.length) {
       const kept = new Set(await this.#narrow(rows.map(({ id }) => id)));
       rows = rows.filter(({ id }) => kept.has(id));
     }

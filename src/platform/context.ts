@@ -21,8 +21,5 @@ export interface Context {
 /** State that lives in memory, once for each context, made on first use. */
 export function perContext<State>(create: (ctx: Context) => State): (ctx: Context) => State {
   const states = new WeakMap<Context, State>();
-  return (ctx) => {
-    if (!states.has(ctx)) states.set(ctx, create(ctx));
-    return states.get(ctx) as State;
-  };
+  return (ctx) => states.getOrInsertComputed(ctx, create);
 }

@@ -13,19 +13,27 @@ const STATUS = {
 
 /** The one error whose message is meant for people and models. Anything else is a bug, and is shown as one. */
 export class EarshotError extends Error {
+  readonly code: keyof typeof STATUS | (string & {});
+  readonly status: number;
+
   constructor(
-    readonly code: keyof typeof STATUS | (string & {}),
+    code: keyof typeof STATUS | (string & {}),
     message: string,
-    readonly status: number = STATUS[code as keyof typeof STATUS] ?? 400,
+    status: number = STATUS[code as keyof typeof STATUS] ?? 400,
   ) {
     super(message);
+    this.code = code;
+    this.status = status;
   }
 }
 
 /** Hidden and missing things throw alike. `target` is for the audit log and never goes to the caller. */
 export class NotFound extends EarshotError {
-  constructor(readonly target?: string) {
+  readonly target?: string;
+
+  constructor(target?: string) {
     super("not_found", "That does not exist, or it is not available here.");
+    this.target = target;
   }
 }
 

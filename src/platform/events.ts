@@ -25,13 +25,7 @@ export interface EventType<Type extends string, Data> {
 
 export type LoggedEvent = Selectable<Tables["events"]>;
 
-const subscribers = perContext((ctx) => {
-  const byType = new Map<string, Subscriber[]>();
-  for (const subscriber of ctx.all("subscribers")) {
-    byType.set(subscriber.type, [...(byType.get(subscriber.type) ?? []), subscriber]);
-  }
-  return byType;
-});
+const subscribers = perContext((ctx) => Map.groupBy(ctx.all("subscribers"), ({ type }) => type));
 
 const append = prepared((db, $: Slots<Omit<LoggedEvent, "seq">>) =>
   db

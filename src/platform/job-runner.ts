@@ -27,6 +27,7 @@ interface Run {
 }
 
 class JobRunner {
+  readonly #ctx: Context;
   readonly #runs = new Set<Run>();
   /** Kinds of job that have due work and no free slot. */
   readonly #backlogged = new Set<string>();
@@ -36,16 +37,18 @@ class JobRunner {
   #timer?: NodeJS.Timeout;
   #heartbeat?: NodeJS.Timeout;
 
-  constructor(private readonly ctx: Context) {}
+  constructor(ctx: Context) {
+    this.#ctx = ctx;
+  }
 
   async start() {
-    const { db } = this.ctx;
+    const { db } = this.#ctx;
     await db.atomically(async () => {
       // SQLite has one server, so any lease belongs to a process that has died.
       if (db.engine.name === "sqlite") {
         await db.updateTable("jobs").set({ lease: null, run_at: 0 }).where("lease", "is not", null).execute();
       }
-      for (const { name, everyMs } of this.ctx.all("jobs")) {
+      for (const { name, everyMs } of this.#ctx.all("jobs")) {
         if (!everyMs) continue;
         const row = { id: `${name}:`, name, payload: "null", run_at: Date.now() + everyMs, attempts: 0 };
         await db
@@ -70,7 +73,7 @@ class JobRunner {
   }
 
   async enqueue(job: AnyJob, payload: unknown, { at, key, eager, lane = "" }: Schedule = {}) {
-    const { db } = this.ctx;
+    const { db } = this.#ctx;
     const id = `${job.name}:${key ?? newId("job")}`;
     const due = {
       id,
@@ -100,7 +103,7 @@ class JobRunner {
   }
 
   async cancel(job: AnyJob, key: string) {
-    await dropJob(this.ctx.db, { id: `${job.name}:${key}` });
+    await dropJob(this.#ctx.db, { id: `${job.name}:${key}` });
   }
 
   #room({ name, concurrency = 4, perLane = concurrency }: AnyJob, lane: string): number {
@@ -109,7 +112,7 @@ class JobRunner {
     return this.#started ? Math.max(free, 0) : 0;
   }
 
-  #logFault = (error: unknown) => this.ctx.log.error({ error }, "the job queue could not reach the database");
+  #logFault = (error: unknown) => this.#ctx.log.error({ error }, "the job queue could not reach the database");
 
   #wake() {
     if (!this.#started) return;
@@ -128,9 +131,9 @@ class JobRunner {
 
   /** Starts what is due, and says when to look again. */
   async #claimDue(): Promise<number> {
-    const { db } = this.ctx;
+    const { db } = this.#ctx;
     let next = Date.now() + POLL_MS;
-    const jobs = this.ctx.all("jobs");
+    const jobs = this.#ctx.all("jobs");
     const dueAt = new Map(
       (await nextDue(db, { names: jobs.map(({ name }) => name) })).map((row) => [row.name, row.run_at]),
     );
@@ -170,7 +173,7 @@ class JobRunner {
   }
 
   async #attempt(job: AnyJob, { id, payload, attempts }: JobRow, lease: string, signal: AbortSignal) {
-    const { ctx } = this;
+    const ctx = this.#ctx;
     const retry = (delay: number, attempts: number) =>
       releaseJob(ctx.db, { id, lease, at: Date.now() + delay, attempts });
     try {
@@ -191,7 +194,7 @@ class JobRunner {
     const runs = [...this.#runs];
     if (!runs.length) return;
     const [ids, leases] = [runs.map((run) => run.id), runs.map((run) => run.lease)];
-    const kept = await renewLeases(this.ctx.db, { ids, leases, until: Date.now() + LEASE_MS });
+    const kept = await renewLeases(this.#ctx.db, { ids, leases, until: Date.now() + LEASE_MS });
     for (const run of runs) if (!kept.some(({ id }) => id === run.id)) run.abort.abort();
   }
 }

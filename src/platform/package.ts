@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 export { version as VERSION } from "../../package.json" with { type: "json" };
 
@@ -8,4 +7,4 @@ const rootAbove = (folder: string): string =>
   existsSync(join(folder, "package.json")) ? folder : rootAbove(dirname(folder));
 
 /** A path in the installed package, whether this code runs from its source or from its bundle. */
-export const packagePath = (...parts: string[]) => join(rootAbove(dirname(fileURLToPath(import.meta.url))), ...parts);
+export const packagePath = (...parts: string[]) => join(rootAbove(import.meta.dirname), ...parts);

@@ -66,7 +66,7 @@ export async function moveTo(page, path) {
 }
 
 export async function settled(page) {
-  for (let calm = 0; calm < 3; ) {
+  for (let calm = 0; calm < 3;) {
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 20))));
     const busy = loading.get(page).size || (await page.getByRole("status", { name: "Loading" }).count());
     calm = busy ? 0 : calm + 1;

@@ -7,12 +7,13 @@ export type Level = Conversation["level"];
 
 /** A refusal in the server's words. `status` is 0 if the server could not be reached. */
 export class ApiError extends Error {
-  constructor(
-    readonly code: string,
-    message: string,
-    readonly status: number,
-  ) {
+  readonly code: string;
+  readonly status: number;
+
+  constructor(code: string, message: string, status: number) {
     super(message);
+    this.code = code;
+    this.status = status;
   }
 }
 

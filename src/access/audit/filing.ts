@@ -110,7 +110,7 @@ const filedUnder = prepared(
 /** The numbers of the filed entries that may be wanted, newest first, a block at a time. */
 export async function* lookUp({ db }: Store, wanted: Wanted, upTo: number) {
   const { action, from = 0, until = Number.MAX_SAFE_INTEGER } = wanted;
-  for (let below: number | undefined = Math.ceil(upTo / BLOCK); below; ) {
+  for (let below: number | undefined = Math.ceil(upTo / BLOCK); below;) {
     const summaries = await blocksOfTime(db, { below, from, until });
     const lists = [...wanted.keys];
     if (action) {

@@ -3,12 +3,15 @@ import { neverConnected } from "../../platform/outgoing.ts";
 
 /** `mayHaveRun` if the request was sent and no answer says what became of it. */
 export class ConnectionFailure extends EarshotError {
+  readonly mayHaveRun: boolean;
+
   constructor(
     code: "unreachable" | "timeout" | "unauthorized" | "refused" | "too_large" | "bad_reply",
     message: string,
-    readonly mayHaveRun = false,
+    mayHaveRun = false,
   ) {
     super(code, message, 502);
+    this.mayHaveRun = mayHaveRun;
   }
 }
 

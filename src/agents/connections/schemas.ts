@@ -92,7 +92,7 @@ function asOneObject(schema: Schema): JSONSchema7 {
   const forms = new Map<string, Map<string, unknown>>();
   for (const { properties } of [schema, ...parts, ...alternatives])
     for (const [name, form] of Object.entries(objectIn(properties)))
-      forms.set(name, (forms.get(name) ?? new Map()).set(JSON.stringify(form), form));
+      forms.getOrInsert(name, new Map()).set(JSON.stringify(form), form);
   const properties = [...forms].map(([name, each]) => [
     name,
     each.size > 1 ? { anyOf: [...each.values()] } : [...each.values()][0],

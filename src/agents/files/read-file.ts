@@ -47,10 +47,7 @@ export const readFile = tool({
       const text = JSON.stringify(summary);
       return new RichResult({
         type: "content",
-        value: [
-          { type: "text", text },
-          { ...image, type: "image-data" },
-        ],
+        value: [{ type: "text", text }, image],
       });
     }
     const cited = file.locators.find(([locator]) => locator === turn.referenced(input.file)?.locator);

@@ -1,4 +1,4 @@
-import type { LanguageModelV3FilePart } from "@ai-sdk/provider";
+import type { LanguageModelV4FilePart } from "@ai-sdk/provider";
 import { accessFile, bytesOf, type StoredFile } from "../../workspace/files/files.ts";
 import { placeFor } from "../tools/places.ts";
 import type { Turn } from "../turns/turn.ts";
@@ -42,6 +42,6 @@ export async function imageOf(turn: Turn, file: StoredFile) {
   if (!file.image || file.problem) return undefined;
   const choice = await turn.model();
   if (choice.kind !== "model" || !choice.model.seesImages) return void turn.notice(BLIND);
-  const data = (await bytesOf(turn.ctx, file)).toString("base64");
-  return { type: "file", mediaType: file.image, data } satisfies LanguageModelV3FilePart;
+  const data = { type: "data", data: (await bytesOf(turn.ctx, file)).toString("base64") } as const;
+  return { type: "file", mediaType: file.image, data } satisfies LanguageModelV4FilePart;
 }

@@ -1,27 +1,30 @@
 import type {
-  LanguageModelV3Message,
-  LanguageModelV3StreamPart,
-  LanguageModelV3Usage,
-  SharedV3ProviderMetadata,
+  LanguageModelV4Message,
+  LanguageModelV4StreamPart,
+  LanguageModelV4Usage,
+  SharedV4ProviderMetadata,
 } from "@ai-sdk/provider";
 import { newId } from "../../platform/ids.ts";
 
-export type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];
+export type AssistantContent = Extract<LanguageModelV4Message, { role: "assistant" }>["content"];
 type Part = AssistantContent[number];
 type Prose = Extract<Part, { type: "text" | "reasoning" }>;
 
 /** Gathers a model's stream into the message that goes back to it in the next request. */
 export class Answer {
+  readonly #callIds: Set<string>;
   readonly malformed: string[] = [];
   text = "";
   /** How many characters the model has written, of any kind. */
   written = 0;
-  finish?: { reason: string; usage: LanguageModelV3Usage };
+  finish?: { reason: string; usage: LanguageModelV4Usage };
   readonly #parts: Part[] = [];
   readonly #open = new Map<string, Prose>();
 
   /** `callIds` are those already in the prompt. Some servers number their calls from zero in every answer. */
-  constructor(private readonly callIds: Set<string>) {}
+  constructor(callIds: Set<string>) {
+    this.#callIds = callIds;
+  }
 
   get content(): AssistantContent {
     // Providers refuse empty text, but reasoning may be nothing more than its signature.
@@ -30,7 +33,7 @@ export class Answer {
     );
   }
 
-  take(part: LanguageModelV3StreamPart) {
+  take(part: LanguageModelV4StreamPart) {
     switch (part.type) {
       case "text-start":
       case "text-delta":
@@ -50,8 +53,8 @@ export class Answer {
         this.written += part.delta.length;
         return;
       case "tool-call": {
-        const toolCallId = part.toolCallId && !this.callIds.has(part.toolCallId) ? part.toolCallId : newId("call");
-        this.callIds.add(toolCallId);
+        const toolCallId = part.toolCallId && !this.#callIds.has(part.toolCallId) ? part.toolCallId : newId("call");
+        this.#callIds.add(toolCallId);
         const input = argumentsIn(part.input);
         if (!input) this.malformed.push(toolCallId);
         // A made-up name goes back in the next request, where a provider would refuse any other character.
@@ -83,7 +86,7 @@ export class Answer {
 }
 
 /** Signatures arrive as metadata, and must go back unchanged as options. */
-function keepMetadata(part: Part, metadata: SharedV3ProviderMetadata = {}) {
+function keepMetadata(part: Part, metadata: SharedV4ProviderMetadata = {}) {
   for (const [provider, values] of Object.entries(metadata))
     part.providerOptions = { ...part.providerOptions, [provider]: { ...part.providerOptions?.[provider], ...values } };
 }

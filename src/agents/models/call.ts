@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { LanguageModelV3, LanguageModelV3FunctionTool, LanguageModelV3Prompt } from "@ai-sdk/provider";
+import type { LanguageModelV4, LanguageModelV4FunctionTool, LanguageModelV4Prompt } from "@ai-sdk/provider";
 import type { Context } from "../../platform/context.ts";
 import type { Payer } from "../budgets/accounts.ts";
 import { reserve } from "../budgets/reserve.ts";
@@ -15,8 +15,8 @@ import { bytesIn, estimatedTokens, reportedTokens } from "./tokens.ts";
 export type { AssistantContent };
 
 export interface ModelRequest {
-  prompt: LanguageModelV3Prompt;
-  tools: LanguageModelV3FunctionTool[];
+  prompt: LanguageModelV4Prompt;
+  tools: LanguageModelV4FunctionTool[];
   payer: Payer;
   signal: AbortSignal;
   /** The caller writes as soon as it has the answer, so the call's cost is settled in that same commit. */
@@ -73,7 +73,7 @@ export async function callModel(ctx: Context, model: Model, request: ModelReques
   }
 }
 
-async function stream(client: LanguageModelV3, model: Model, request: ModelRequest, answer: Answer) {
+async function stream(client: LanguageModelV4, model: Model, request: ModelRequest, answer: Answer) {
   const { prompt, tools, signal, onText, patienceMs = PATIENCE_MS } = request;
   signal.throwIfAborted();
   const deadline = Date.now() + LONGEST_CALL_MS;

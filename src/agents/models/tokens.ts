@@ -1,4 +1,4 @@
-import type { LanguageModelV3FunctionTool, LanguageModelV3Prompt, LanguageModelV3Usage } from "@ai-sdk/provider";
+import type { LanguageModelV4FunctionTool, LanguageModelV4Prompt, LanguageModelV4Usage } from "@ai-sdk/provider";
 
 /** `input` holds only the tokens that were neither read from the provider's cache nor written to it. */
 export interface Tokens {
@@ -15,7 +15,7 @@ const BYTES_FOR_AN_IMAGE = 6000;
 const BYTES_PER_TOKEN = 4;
 
 /** The size of a request. No token is shorter than a byte, so this is also the most tokens that it can hold. */
-export function bytesIn(prompt: LanguageModelV3Prompt, tools: LanguageModelV3FunctionTool[]): number {
+export function bytesIn(prompt: LanguageModelV4Prompt, tools: LanguageModelV4FunctionTool[]): number {
   let images = 0;
   const json = JSON.stringify([prompt, tools], (_, value) => {
     if (!value?.mediaType || !value.data) return value;
@@ -34,7 +34,7 @@ export const estimatedTokens = (promptBytes: number, written: number): Tokens =>
 const count = (value: number | undefined) => Math.min(Math.max(Math.round(value || 0), 0), 1e9);
 
 /** The provider's own count, if it gave one. Its total includes the cached tokens, which must not be charged twice. */
-export function reportedTokens(usage: LanguageModelV3Usage | undefined): Tokens | undefined {
+export function reportedTokens(usage: LanguageModelV4Usage | undefined): Tokens | undefined {
   if (!usage || !count(usage.inputTokens.total)) return undefined;
   const [cacheRead, cacheWrite] = [count(usage.inputTokens.cacheRead), count(usage.inputTokens.cacheWrite)];
   const input = count(count(usage.inputTokens.total) - cacheRead - cacheWrite);

@@ -1,10 +1,10 @@
 import type {
-  LanguageModelV3FunctionTool,
-  LanguageModelV3Prompt,
-  LanguageModelV3ToolResultOutput,
+  LanguageModelV4FunctionTool,
+  LanguageModelV4Prompt,
+  LanguageModelV4ToolResultOutput,
 } from "@ai-sdk/provider";
 
-export function textOf(result: LanguageModelV3ToolResultOutput): string {
+export function textOf(result: LanguageModelV4ToolResultOutput): string {
   if (result.type === "content")
     return result.value.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
   return "value" in result ? String(result.value) : "";
@@ -13,7 +13,7 @@ export function textOf(result: LanguageModelV3ToolResultOutput): string {
 const HOW_TO_CALL = `Earshot's tools are on the MCP server at $EARSHOT_MCP_URL, with $EARSHOT_TOKEN as the bearer token.
 From a shell: earshot call tools.call '{"name": "search", "arguments": {"query": "refund policy"}}'`;
 
-function linesOf(message: LanguageModelV3Prompt[number]): string[] {
+function linesOf(message: LanguageModelV4Prompt[number]): string[] {
   if (message.role === "system") return [];
   return message.content.flatMap((part) => {
     if (part.type === "text") return message.role === "assistant" ? `You: ${part.text}` : part.text;
@@ -23,7 +23,7 @@ function linesOf(message: LanguageModelV3Prompt[number]): string[] {
 }
 
 /** A turn as one text, for a program that takes its prompt on stdin. It ends with what is to be answered. */
-export function plainPrompt(prompt: LanguageModelV3Prompt, tools: LanguageModelV3FunctionTool[]): string {
+export function plainPrompt(prompt: LanguageModelV4Prompt, tools: LanguageModelV4FunctionTool[]): string {
   return [
     ...prompt.flatMap(({ role, content }) => (role === "system" ? content : [])),
     `# Tools\n\n${HOW_TO_CALL}`,

@@ -1,4 +1,4 @@
-import type { JSONSchema7, LanguageModelV3FunctionTool, LanguageModelV3ToolResultOutput } from "@ai-sdk/provider";
+import type { JSONSchema7, LanguageModelV4FunctionTool, LanguageModelV4ToolResultOutput } from "@ai-sdk/provider";
 import { z } from "zod";
 import type { Turn } from "../turns/turn.ts";
 
@@ -7,7 +7,11 @@ export const WAITING = Symbol("waiting");
 
 /** A result that is more than text, such as one with an image. It goes to the model as it is. */
 export class RichResult {
-  constructor(readonly output: LanguageModelV3ToolResultOutput) {}
+  readonly output: LanguageModelV4ToolResultOutput;
+
+  constructor(output: LanguageModelV4ToolResultOutput) {
+    this.output = output;
+  }
 }
 
 export interface ToolCall {
@@ -54,7 +58,7 @@ export const tool = <Input extends z.ZodType>(definition: Tool<Input>) => defini
 const UNSAID = new Set(["$schema", "minLength", "maxLength", "maximum", "additionalProperties"]);
 const schemas = new WeakMap<z.ZodType, JSONSchema7>();
 
-export function declarationOf({ name, description, input, schema }: AnyTool): LanguageModelV3FunctionTool {
+export function declarationOf({ name, description, input, schema }: AnyTool): LanguageModelV4FunctionTool {
   if (!schema && !schemas.has(input)) {
     const full = z.toJSONSchema(input, { io: "input", unrepresentable: "any" });
     schemas.set(

@@ -1,7 +1,7 @@
 import type {
-  LanguageModelV3Prompt,
-  LanguageModelV3ToolCallPart,
-  LanguageModelV3ToolResultOutput,
+  LanguageModelV4Prompt,
+  LanguageModelV4ToolCallPart,
+  LanguageModelV4ToolResultOutput,
 } from "@ai-sdk/provider";
 import type { AssistantContent } from "../models/call.ts";
 import { openingOf } from "./opening.ts";
@@ -14,7 +14,7 @@ const DROPPED: Result = {
   value: "(This result was dropped to make room. Call the tool again if you need it.)",
 };
 
-export type Result = LanguageModelV3ToolResultOutput;
+export type Result = LanguageModelV4ToolResultOutput;
 
 /** One answer from the model that called tools. */
 export interface Step {
@@ -24,7 +24,7 @@ export interface Step {
   sourceSet: string;
 }
 
-export interface Call extends LanguageModelV3ToolCallPart {
+export interface Call extends LanguageModelV4ToolCallPart {
   /** Names this call within its turn, the same after any restart. */
   key: string;
   step: Step;
@@ -34,12 +34,17 @@ type Opening = Awaited<ReturnType<typeof openingOf>>;
 
 /** What has passed between a turn and its model. Each part is stored before anything relies on it. */
 export class Transcript {
-  private constructor(
-    private readonly turn: Turn,
-    private readonly opening: Opening,
-    readonly steps: Step[],
-    private readonly results: Map<string, Result>,
-  ) {}
+  readonly #turn: Turn;
+  readonly #opening: Opening;
+  readonly steps: Step[];
+  readonly #results: Map<string, Result>;
+
+  private constructor(turn: Turn, opening: Opening, steps: Step[], results: Map<string, Result>) {
+    this.#turn = turn;
+    this.#opening = opening;
+    this.steps = steps;
+    this.#results = results;
+  }
 
   static async load(turn: Turn, threadTokens: number): Promise<Transcript> {
     const parts = new Map(
@@ -51,7 +56,7 @@ export class Transcript {
   }
 
   get question(): string {
-    return this.opening.question;
+    return this.#opening.question;
   }
 
   calls(index: number): Call[] {
@@ -62,33 +67,33 @@ export class Transcript {
       .map((call, order) => ({ ...call, step, key: `${index}.${order}` }));
   }
 
-  resultOf = ({ key }: Call) => this.results.get(key);
+  resultOf = ({ key }: Call) => this.#results.get(key);
 
   unanswered = () => this.steps.flatMap((_, index) => this.calls(index)).filter((call) => !this.resultOf(call));
 
   /** A turn that answers at once has no need to. */
   async keepOpening() {
-    if (!this.steps.length && !this.results.has("opening")) await this.#store("opening", this.opening);
+    if (!this.steps.length && !this.#results.has("opening")) await this.#store("opening", this.#opening);
   }
 
   async addStep(step: Step) {
     await this.keepOpening();
     await this.#store(`${this.steps.length}`, step);
-    this.turn.ctx.db.afterCommit(() => this.steps.push(step));
+    this.#turn.ctx.db.afterCommit(() => this.steps.push(step));
   }
 
   async addResult({ key }: Call, result: Result) {
     await this.#store(key, result);
-    this.turn.ctx.db.afterCommit(() => this.results.set(key, result));
+    this.#turn.ctx.db.afterCommit(() => this.#results.set(key, result));
   }
 
   /** Each call is followed at once by exactly one result. Past `tokens`, the oldest results give way. */
-  prompt(tokens: number): LanguageModelV3Prompt {
+  prompt(tokens: number): LanguageModelV4Prompt {
     const sizeOf = (value: unknown) => tokensIn(JSON.stringify(value, (key, part) => (key === "data" ? "" : part)));
     const results = this.steps.flatMap((_, index) => this.calls(index).map(this.resultOf));
-    let excess = this.steps.length ? sizeOf([this.opening.prompt, this.steps, results]) - tokens : 0;
+    let excess = this.steps.length ? sizeOf([this.#opening.prompt, this.steps, results]) - tokens : 0;
 
-    const exchanges = this.steps.flatMap(({ content }, index): LanguageModelV3Prompt => {
+    const exchanges = this.steps.flatMap(({ content }, index): LanguageModelV4Prompt => {
       const answered = this.calls(index).map((call) => {
         let output = this.resultOf(call) ?? DROPPED;
         if (excess > 0) [excess, output] = [excess - sizeOf(output), DROPPED];
@@ -99,9 +104,9 @@ export class Transcript {
         { role: "tool", content: answered },
       ];
     });
-    return [...this.opening.prompt, ...exchanges];
+    return [...this.#opening.prompt, ...exchanges];
   }
 
   #store = (name: string, value: unknown) =>
-    insertStep(this.turn.ctx.db, { turn: this.turn.id, name, value: JSON.stringify(value) });
+    insertStep(this.#turn.ctx.db, { turn: this.#turn.id, name, value: JSON.stringify(value) });
 }

@@ -23,6 +23,15 @@ export class TurnOver extends Error {}
 
 /** One run of one agent, for one asker and one audience. Tools reach the workspace through it. */
 export class Turn {
+  readonly ctx: Context;
+  row: TurnRow;
+  /** Frozen when the turn started. Its access is not. */
+  readonly agent: Agent;
+  readonly asker: Person;
+  readonly scope: Scope;
+  readonly conversation: Place;
+  readonly sources: Set<string>;
+  readonly signal: AbortSignal;
   readonly id: string;
   readonly notes: Notes;
   /** What `read` has let through since the last audit entry. */
@@ -30,16 +39,23 @@ export class Turn {
   #savedSources: number;
 
   private constructor(
-    readonly ctx: Context,
-    public row: TurnRow,
-    /** Frozen when the turn started. Its access is not. */
-    readonly agent: Agent,
-    readonly asker: Person,
-    readonly scope: Scope,
-    readonly conversation: Place,
-    readonly sources: Set<string>,
-    readonly signal: AbortSignal,
+    ctx: Context,
+    row: TurnRow,
+    agent: Agent,
+    asker: Person,
+    scope: Scope,
+    conversation: Place,
+    sources: Set<string>,
+    signal: AbortSignal,
   ) {
+    this.ctx = ctx;
+    this.row = row;
+    this.agent = agent;
+    this.asker = asker;
+    this.scope = scope;
+    this.conversation = conversation;
+    this.sources = sources;
+    this.signal = signal;
     this.id = row.id;
     this.notes = notesOf(row);
     this.#savedSources = sources.size;

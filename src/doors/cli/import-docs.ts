@@ -94,8 +94,9 @@ export const importDocsCommand = new Command("docs")
     if (!found?.isDirectory() && !zipped) throw invalid(`${folder} is not a folder or a zip.`);
     await withWorkspace(configOf(command), async (ctx) => {
       const me = await personCalled(ctx, options.as);
-      const entries = zipped ? await entriesOfZip(ctx, await readFile(folder)) : [];
-      if (!zipped) for await (const entry of entriesIn(folder)) entries.push(entry);
+      const entries = zipped
+        ? await entriesOfZip(ctx, await readFile(folder))
+        : await Array.fromAsync(entriesIn(folder));
       await importAll(ctx, me, await spaceFor(ctx, me, options), entries);
     });
   });

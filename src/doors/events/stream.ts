@@ -40,12 +40,14 @@ export const cursorAt = (ctx: Context, position: number) => sealCursor(ctx, "eve
 
 /** Reads the event log in commit order, and presents each event to whoever may hear of it now. */
 class Stream {
+  readonly #ctx: Context;
   readonly #live = new Set<Listener>();
   readonly #presenters;
   #pumping = false;
   #pumpAgain = false;
 
-  constructor(private readonly ctx: Context) {
+  constructor(ctx: Context) {
+    this.#ctx = ctx;
     this.#presenters = new Map(ctx.all("presenters").map((presenter) => [presenter.type, presenter]));
     ctx.db.commits.on("commit", () => void this.#pump());
     ctx.closing.addEventListener("abort", () => this.#endAll());
@@ -57,11 +59,11 @@ class Stream {
 
   /** Where a listener starts. `resync` is set if the cursor is too old to replay. */
   async positionOf(cursor?: string | null): Promise<{ position: number; resync?: string }> {
-    const [row] = await span(this.ctx.db, {});
+    const [row] = await span(this.#ctx.db, {});
     const [oldest, newest] = [row?.oldest ?? 1, row?.newest ?? 0];
-    const position = cursor ? openCursor(this.ctx, "events", cursor) : newest;
+    const position = cursor ? openCursor(this.#ctx, "events", cursor) : newest;
     if (position <= newest && position >= Math.max(oldest - 1, newest - LONGEST_REPLAY)) return { position };
-    return { position: newest, resync: JSON.stringify({ type: "resync", cursor: cursorAt(this.ctx, newest) }) };
+    return { position: newest, resync: JSON.stringify({ type: "resync", cursor: cursorAt(this.#ctx, newest) }) };
   }
 
   /** Replays what the listener missed, then keeps it up to date until `gone` aborts. */
@@ -88,7 +90,7 @@ class Stream {
         if ((await this.#deliver(this.#live)) === BATCH) this.#pumpAgain = true;
       }
     } catch (error) {
-      if (!this.ctx.closing.aborted) this.ctx.log.error({ error }, "events could not be read");
+      if (!this.#ctx.closing.aborted) this.#ctx.log.error({ error }, "events could not be read");
       this.#endAll(); // they come back with their cursors, and so miss nothing
     }
     this.#pumping = false;
@@ -97,12 +99,11 @@ class Stream {
   async #deliver(listeners: ReadonlySet<Listener>): Promise<number> {
     const offered = [...listeners];
     const position = offered.reduce((first, listener) => Math.min(first, listener.position), Number.MAX_SAFE_INTEGER);
-    const events = await eventsAfter(this.ctx.db, { position });
+    const events = await eventsAfter(this.#ctx.db, { position });
     if (!events.length) return 0;
 
     const online = new Map<string, Listener[]>();
-    for (const listener of offered)
-      online.get(listener.person)?.push(listener) ?? online.set(listener.person, [listener]);
+    for (const listener of offered) online.getOrInsert(listener.person, []).push(listener);
     // An event is presented as things stand now, so of several that are alike only the last says anything.
     const keyOf = ({ type, data, place, people }: LoggedEvent) => `${type}${data}${place}${people}`;
     const latest = new Map(events.map((event) => [keyOf(event), event]));
@@ -114,7 +115,7 @@ class Stream {
   }
 
   async #offer(event: LoggedEvent, online: Map<string, Listener[]>, present: ReadonlySet<Listener>) {
-    const { ctx } = this;
+    const ctx = this.#ctx;
     const { type, seq } = event;
     const presenter = this.#presenters.get(type);
     if (!presenter) return;

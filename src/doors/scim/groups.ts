@@ -48,13 +48,13 @@ const idsIn = async (ctx: Context, team: Principal) => (await membersOf(ctx, [te
 
 async function setMembers(ctx: Context, team: Principal, wanted: Set<string>) {
   const current = new Set(await idsIn(ctx, team));
-  const joining = [...wanted].filter((id) => !current.has(id));
+  const joining = [...wanted.difference(current)];
   const known = await recordsOf(ctx, "User").select("id").where("id", "in", itemsOf(joining)).execute();
   if (known.length < joining.length)
     throw invalid("members: One of them is not a user that this directory provisioned.");
   const people = async (ids: string[]) => [...(await principalsById(ctx, ids)).values()];
   const add = (await people(joining)).filter(isMember);
-  await changeTeam(ctx, team, { add, remove: await people([...current].filter((id) => !wanted.has(id))) }, null);
+  await changeTeam(ctx, team, { add, remove: await people([...current.difference(wanted)]) }, null);
 }
 
 /** A group always gets a new team. Taking one over by its name would hand out whatever that team can read. */

@@ -27,7 +27,11 @@ export async function judge(
 }
 
 class Rehearsed {
-  constructor(readonly judged: Judged[]) {}
+  readonly judged: Judged[];
+
+  constructor(judged: Judged[]) {
+    this.judged = judged;
+  }
 }
 
 /**

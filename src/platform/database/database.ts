@@ -13,13 +13,14 @@ type Commits = EventEmitter<{ commit: [from: "here" | "elsewhere"] }>;
 
 /** A Kysely whose queries join the current transaction, if there is one. */
 export class Database extends Kysely<Tables> {
+  readonly engine: Engine;
+  readonly commits: Commits;
   readonly #transactions: Transactions;
 
-  constructor(
-    readonly engine: Engine,
-    readonly commits: Commits,
-  ) {
+  constructor(engine: Engine, commits: Commits) {
     super({ dialect: dialectOf(engine, (statement, writes) => this.run(statement, writes)) });
+    this.engine = engine;
+    this.commits = commits;
     this.#transactions = new Transactions(engine, () => commits.emit("commit", "here"));
   }
 

@@ -8,12 +8,15 @@ const NOTHING: Outcome = { rows: [], changed: 0 };
 
 /** The connection of one open transaction. A blind write travels with whatever follows it, and costs no round trip. */
 export class Writer {
+  readonly #client: pg.PoolClient;
   #inFlight = 0;
   #last?: Promise<unknown>;
   /** What spoiled the transaction. Each later statement fails too, but says only that it is spoiled. */
   #failure: unknown;
 
-  constructor(private readonly client: pg.PoolClient) {}
+  constructor(client: pg.PoolClient) {
+    this.#client = client;
+  }
 
   write(statement: Statement): Outcome | Promise<Outcome> {
     const outcome = this.#send(statement);
@@ -24,7 +27,7 @@ export class Writer {
   async #send(statement: Statement) {
     this.#inFlight++;
     try {
-      return await send(this.client, statement);
+      return await send(this.#client, statement);
     } catch (error) {
       this.#failure ??= error;
       throw this.#failure;
@@ -47,16 +50,16 @@ export class Writer {
   async commit(sql: string) {
     await setImmediate();
     if (!this.#failure) return this.end(sql);
-    this.client.release(true);
+    this.#client.release(true);
     throw this.#failure;
   }
 
   async end(sql: string) {
     try {
       await this.write({ sql, parameters: [] });
-      this.client.release();
+      this.#client.release();
     } catch (error) {
-      this.client.release(true);
+      this.#client.release(true);
       throw error;
     }
   }

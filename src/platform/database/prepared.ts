@@ -2,7 +2,11 @@ import { type Compilable, type CompiledQuery, type Expression, type RawBuilder, 
 import { type Database, isWrite, type Tables } from "./database.ts";
 
 class Slot {
-  constructor(readonly name: string) {}
+  readonly name: string;
+
+  constructor(name: string) {
+    this.name = name;
+  }
 }
 
 export type Slots<Values> = { [Name in keyof Values]-?: RawBuilder<Exclude<Values[Name], undefined>> };

@@ -22,16 +22,17 @@ const THREAD = `
  * caller for tens of milliseconds. If the thread falls behind or fails, that commit still does it.
  */
 export class Checkpoints {
+  readonly #connection: Sqlite.Database;
+  readonly #log: Log;
   readonly #progress: Sqlite.Statement<[], { log: number; checkpointed: number }>;
   #thread?: Worker;
   #busy = false;
   #idle?: NodeJS.Timeout;
   #stopped: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly connection: Sqlite.Database,
-    private readonly log: Log,
-  ) {
+  constructor(connection: Sqlite.Database, log: Log) {
+    this.#connection = connection;
+    this.#log = log;
     this.#progress = connection.prepare("pragma wal_checkpoint(noop)");
   }
 
@@ -57,10 +58,13 @@ export class Checkpoints {
     await this.#stopped;
   }
 
-  #warn = (error: unknown) => this.log.warn({ error }, "a background checkpoint failed");
+  #warn = (error: unknown) => this.#log.warn({ error }, "a background checkpoint failed");
 
   #start(): Worker {
-    const workerData = { file: this.connection.name, driver: createRequire(import.meta.url).resolve("better-sqlite3") };
+    const workerData = {
+      file: this.#connection.name,
+      driver: createRequire(import.meta.url).resolve("better-sqlite3"),
+    };
     const thread = new Worker(THREAD, { eval: true, workerData, execArgv: [], env: {} });
     thread.on("message", () => (this.#busy = false)).unref();
     this.#stopped = once(thread, "exit").catch(this.#warn);

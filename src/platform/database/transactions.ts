@@ -21,14 +21,16 @@ const current = new AsyncLocalStorage<{ owner: Transactions; transaction: Transa
  * on it cannot race, and numbered rows commit in order. Those that wait together share one sync to disk.
  */
 export class Transactions {
+  readonly #engine: Engine;
+  readonly #onCommit: () => void;
   readonly #waiting: Transaction[] = [];
   #draining?: Promise<void>;
   #patience?: NodeJS.Timeout;
 
-  constructor(
-    private readonly engine: Engine,
-    private readonly onCommit: () => void,
-  ) {}
+  constructor(engine: Engine, onCommit: () => void) {
+    this.#engine = engine;
+    this.#onCommit = onCommit;
+  }
 
   get current(): Transaction | undefined {
     const store = current.getStore();
@@ -73,7 +75,7 @@ export class Transactions {
   /** If even that fails, the whole group has been lost, and `cause` is why. */
   async #undo(cause: unknown) {
     try {
-      await this.engine.undo();
+      await this.#engine.undo();
     } catch {
       throw cause;
     }
@@ -82,15 +84,15 @@ export class Transactions {
   async #commit(group: Transaction[]) {
     const done: Transaction[] = [];
     try {
-      await this.engine.begin();
+      await this.#engine.begin();
       for (const transaction of group) {
-        if (group.length > 1) await this.engine.mark();
+        if (group.length > 1) await this.#engine.mark();
         try {
           transaction.open = true;
           transaction.result = await current.run({ owner: this, transaction }, transaction.work);
           transaction.open = false;
           // Alone, it can learn of a failed write from its commit.
-          if (group.length > 1) await this.engine.settle();
+          if (group.length > 1) await this.#engine.settle();
           done.push(transaction);
         } catch (error) {
           transaction.open = false;
@@ -98,9 +100,9 @@ export class Transactions {
           if (group.length > 1) await this.#undo(error);
         }
       }
-      await (done.length ? this.engine.commit() : this.engine.rollback());
+      await (done.length ? this.#engine.commit() : this.#engine.rollback());
     } catch (error) {
-      await this.engine.rollback();
+      await this.#engine.rollback();
       for (const transaction of group) transaction.reject(error);
       return;
     }
@@ -108,6 +110,6 @@ export class Transactions {
       transaction.resolve(transaction.result);
       for (const callback of transaction.afterCommit) callback();
     }
-    if (done.length) this.onCommit();
+    if (done.length) this.#onCommit();
   }
 }

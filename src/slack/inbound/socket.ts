@@ -32,7 +32,7 @@ async function openSocket(ctx: Context, appToken: string): Promise<SocketModeCli
 
 async function stayConnected(ctx: Context, token: string, signal: AbortSignal) {
   let lostAt = Date.now();
-  for (let failures = 0; !signal.aborted; ) {
+  for (let failures = 0; !signal.aborted;) {
     const socket = await openSocket(ctx, token);
     const close = () => void socket.disconnect();
     const closed = new Promise((resolve) => socket.once("disconnected", resolve));

@@ -29,8 +29,11 @@ export interface Sending {
 
 /** Nothing can be sent to this channel before `at`. */
 export class NotYet extends Error {
-  constructor(readonly at: number) {
+  readonly at: number;
+
+  constructor(at: number) {
     super("Not yet");
+    this.at = at;
   }
 }
 

@@ -62,8 +62,7 @@ export async function parseCodeowners(text: string, patterns: Dialect["patterns"
     try {
       const regex = RE2JS.compile(source);
       const key = globs ? section.name : number;
-      if (!groups.has(key)) groups.set(key, []);
-      groups.get(key)?.push({ matches: (path) => regex.matches(path) !== negated, owners });
+      groups.getOrInsert(key, []).push({ matches: (path) => regex.matches(path) !== negated, owners });
     } catch {
       // not a regular expression
     }

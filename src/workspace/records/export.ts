@@ -28,7 +28,7 @@ async function* messagesIn(
   place: Place,
   head?: StoredMessage,
 ): AsyncGenerator<object[]> {
-  for (let after = 0, more = true; more; ) {
+  for (let after = 0, more = true; more;) {
     const scope = await scopeNow();
     await scope.access(place.id);
     const page = await readHistory(ctx, place, { head, after, limit: PAGE });

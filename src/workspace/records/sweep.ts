@@ -22,7 +22,7 @@ export async function inBatches<Row>(
   rows: readonly Row[],
   change: (row: Row) => Promise<unknown>,
 ) {
-  for (let next = 0; next < rows.length; ) {
+  for (let next = 0; next < rows.length;) {
     signal.throwIfAborted();
     await ctx.db.atomically(async () => {
       const until = performance.now() + LONGEST_BATCH_MS;

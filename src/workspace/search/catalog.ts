@@ -121,7 +121,7 @@ export class Catalog {
   }
 
   async refresh(db: Database) {
-    for (let more = true; more; ) {
+    for (let more = true; more;) {
       const pages = await pagesAfter(db, { version: this.#version });
       if (!pages.length) break;
       for (const { id, root } of await shelvesAfter(db, { id: this.lastShelf })) {

@@ -51,7 +51,7 @@ const rangeOf = (passages: readonly Passage[]) => ({
 async function file(ctx: Context, passages: readonly Passage[]) {
   const entries = passages.map(analysed);
   const lists = new Map<string, number[]>();
-  for (const { seq, terms } of entries) for (const term of terms) lists.get(term)?.push(seq) ?? lists.set(term, [seq]);
+  for (const { seq, terms } of entries) for (const term of terms) lists.getOrInsert(term, []).push(seq);
 
   const size = entries.reduce((sum, { terms }) => sum + terms.length, 0);
   const [{ id = 0 } = {}] = await addSegment(ctx.db, { ...rangeOf(passages), size });
@@ -85,7 +85,7 @@ const waiting = prepared((db, $: Slots<{ most: number }>) =>
 
 /** Files every passage that is stored by now, at most `most` to a segment. */
 export async function catchUp(ctx: Context, most = PASSAGES_PER_SEGMENT) {
-  for (let more = true; more; ) {
+  for (let more = true; more;) {
     more = await ctx.db.atomically(async () => {
       const passages = await waiting(ctx.db, { most });
       if (passages.length) await file(ctx, passages);

@@ -29,7 +29,7 @@ const LONGEST_JUMP = 7 * FARTHEST_STOP * 8 ** (JUMP_DIGITS - 1);
 /** `seqs` has the number of the passage at each occurrence, in ascending order. */
 export function encode(seqs: ArrayLike<number>): string {
   const codes: number[] = [];
-  for (let at = 0, last = 0; at < seqs.length; ) {
+  for (let at = 0, last = 0; at < seqs.length;) {
     const seq = seqs[at++] as number;
     let repeats = 0;
     for (; at < seqs.length && seqs[at] === seq; at++) repeats++;

@@ -52,7 +52,7 @@ const firstBlocks = prepared((db, $: Slots<{ segment: number; after: number; mos
 /** One line for each term. */
 function joined(lines: readonly Line[]): Line[] {
   const lists = new Map<string, string[]>();
-  for (const { term, list } of lines) lists.get(term)?.push(list) ?? lists.set(term, [list]);
+  for (const { term, list } of lines) lists.getOrInsert(term, []).push(list);
   return Array.from(lists, ([term, all]) =>
     lineOf(term, all.length > 1 ? encode(new Int32Array(decode(all)).sort()) : all.join()),
   );

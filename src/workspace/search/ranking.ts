@@ -27,27 +27,30 @@ const bestFirst = (a: Scored, b: Scored) => b.score - a.score || b.seq - a.seq;
 
 /** Keeps the best of the passages that it is offered, that pass, and that rank below `after`. */
 class Best {
+  readonly #wanted: number;
+  readonly #after: Scored;
+  readonly #passes: (seq: number) => boolean;
   least = Number.MIN_VALUE;
   /** The passage that scored `least`. Thousands may score the same. */
   #worst = 0;
   #kept: Scored[] = [];
 
-  constructor(
-    private readonly wanted: number,
-    private readonly after: Scored,
-    private readonly passes: (seq: number) => boolean,
-  ) {}
+  constructor(wanted: number, after: Scored, passes: (seq: number) => boolean) {
+    this.#wanted = wanted;
+    this.#after = after;
+    this.#passes = passes;
+  }
 
   offer(seq: number, score: number) {
-    if ((score === this.least && seq < this.#worst) || !this.passes(seq)) return;
+    if ((score === this.least && seq < this.#worst) || !this.#passes(seq)) return;
     const passage = { seq, score };
-    if (bestFirst(this.after, passage) >= 0 || this.#kept.push(passage) < 2 * this.wanted) return;
+    if (bestFirst(this.#after, passage) >= 0 || this.#kept.push(passage) < 2 * this.#wanted) return;
     this.#kept = this.all();
     ({ seq: this.#worst, score: this.least } = this.#kept.at(-1) as Scored);
   }
 
   all() {
-    return this.#kept.sort(bestFirst).slice(0, this.wanted);
+    return this.#kept.sort(bestFirst).slice(0, this.#wanted);
   }
 }
 
@@ -76,6 +79,7 @@ let spare: Int32Array | undefined;
 
 /** Scores the passages in reach. Some of them may be hidden: those have no effect on any other's score. */
 export class Ranking {
+  readonly #reach: Reach;
   /** The weight of each term. */
   readonly weights = new Map<string, number>();
   readonly #room: Int32Array;
@@ -87,11 +91,8 @@ export class Ranking {
   readonly #passes: (seq: number) => boolean;
   #lastTaken: Scored = { seq: 0, score: Infinity };
 
-  constructor(
-    private readonly reach: Reach,
-    sought: ReadonlyMap<string, Sought>,
-    filter: Filter,
-  ) {
+  constructor(reach: Reach, sought: ReadonlyMap<string, Sought>, filter: Filter) {
+    this.#reach = reach;
     const { catalog } = reach;
     const size = [...sought.values()].flatMap(({ lists }) => lists).reduce((sum, list) => sum + list.length, 0);
     this.#room = spare && spare.length >= size ? spare : new Int32Array(size + (size >> 1));
@@ -117,7 +118,7 @@ export class Ranking {
 
   /** It also scores the term in the passages that are not filed. */
   #weigh({ spellings, readers }: Term): number {
-    const { reach } = this;
+    const reach = this.#reach;
     const fresh = reach.unfiled.filter(({ terms }) => spellings.some((spelling) => terms.includes(spelling)));
     const frequency = [...readers, ...fresh].reduce((sum, { open }) => sum + open, 0);
     const weight = weightOf(reach.passages, frequency);
@@ -130,8 +131,8 @@ export class Ranking {
 
   /** Times are tested only to the day. */
   #testOf({ kinds, from = 0, until = Infinity, author }: Filter) {
-    const { catalog } = this.reach;
-    const unfiled = new Map(this.reach.unfiled.map((passage) => [passage.seq, passage]));
+    const { catalog } = this.#reach;
+    const unfiled = new Map(this.#reach.unfiled.map((passage) => [passage.seq, passage]));
     const [first, last] = [dayOf(from), dayOf(until)];
     const ofKind = ITEM_KINDS.map((kind) => kinds.includes(kind));
     const byAuthor = author && new Uint8Array(this.#filed);
@@ -150,7 +151,7 @@ export class Ranking {
     const best = new Best(wanted, this.#lastTaken, this.#passes);
     for (const [seq, score] of this.#unfiled) best.offer(seq, score);
     for (const { first, found } of this.#windows.toReversed()) {
-      for (const { term, matches } of found) addScores(matches, first, scores, term.weight, this.reach);
+      for (const { term, matches } of found) addScores(matches, first, scores, term.weight, this.#reach);
       for (const { matches } of found) offerScores(matches, first, scores, best);
     }
     const taken = best.all();

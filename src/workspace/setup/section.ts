@@ -24,19 +24,23 @@ class Misplaced extends EarshotError {}
 
 /** A place in the workspace file, so that every refusal names the path to its value. */
 export class Position {
-  constructor(
-    private readonly ctx: Context,
-    /** The folder that relative paths in the file start from. */
-    readonly folder: string,
-    private readonly path: readonly PropertyKey[],
-  ) {}
+  readonly #ctx: Context;
+  /** The folder that relative paths in the file start from. */
+  readonly folder: string;
+  readonly #path: readonly PropertyKey[];
+
+  constructor(ctx: Context, folder: string, path: readonly PropertyKey[]) {
+    this.#ctx = ctx;
+    this.folder = folder;
+    this.#path = path;
+  }
 
   to(...keys: PropertyKey[]): Position {
-    return new Position(this.ctx, this.folder, [...this.path, ...keys]);
+    return new Position(this.#ctx, this.folder, [...this.#path, ...keys]);
   }
 
   refuse(message: string): never {
-    throw new Misplaced("invalid_request", `${pathOf(this.path)}: ${message}`);
+    throw new Misplaced("invalid_request", `${pathOf(this.#path)}: ${message}`);
   }
 
   /** Runs `work`, and blames this position for whatever it refuses. */
@@ -69,7 +73,7 @@ export class Position {
   }
 
   async principal(handle: string, kinds: readonly PrincipalKind[]): Promise<Principal> {
-    const principal = (await principalsByHandle(this.ctx, [handle])).get(handle);
+    const principal = (await principalsByHandle(this.#ctx, [handle])).get(handle);
     if (!principal) this.refuse(`No one has the handle "${handle}".`);
     if (!kinds.includes(principal.kind))
       this.refuse(`"${handle}" cannot stand here: it takes a ${kinds.join(" or ")}.`);
@@ -78,7 +82,7 @@ export class Position {
 
   principals(handles: readonly string[], kinds: readonly PrincipalKind[] = ["person", "team", "everyone"]) {
     return this.each(handles, async (handle, at) => {
-      if (handles.indexOf(handle) !== at.path.at(-1)) throw invalid(`"${handle}" is given twice.`);
+      if (handles.indexOf(handle) !== at.#path.at(-1)) throw invalid(`"${handle}" is given twice.`);
       return at.principal(handle, kinds);
     });
   }

@@ -14,11 +14,11 @@ export const basicAuth = (userAndPassword: string) => `Basic ${Buffer.from(userA
 
 /** The forge answered, and said no. So whatever was asked of it did not happen. */
 export class Refused extends EarshotError {
-  constructor(
-    readonly answer: number,
-    message: string,
-  ) {
+  readonly answer: number;
+
+  constructor(answer: number, message: string) {
     super("forge_refused", message, 424);
+    this.answer = answer;
   }
 }
 

@@ -5,14 +5,16 @@ const IDLE_MS = 30_000;
 
 /** Reads files through one git that stays running for a while, since starting it takes longer than any read. */
 export class Blobs {
+  readonly #folder: string;
+  readonly #signal?: AbortSignal;
   #git?: { child: ReturnType<typeof startGit>; output: AsyncIterator<Buffer> };
   #idle?: NodeJS.Timeout;
   readonly #inTurn = pLimit(1);
 
-  constructor(
-    private readonly folder: string,
-    private readonly signal?: AbortSignal,
-  ) {}
+  constructor(folder: string, signal?: AbortSignal) {
+    this.#folder = folder;
+    this.#signal = signal;
+  }
 
   /** One request is under way at a time, so all that git writes is the answer to it. */
   read(objects: readonly { object: string; size: number }[]): Promise<Buffer[]> {
@@ -27,7 +29,7 @@ export class Blobs {
   async #ask(objects: readonly { object: string; size: number }[]): Promise<Buffer[]> {
     clearTimeout(this.#idle);
     if (!this.#git || this.#git.child.exitCode !== null || this.#git.child.signalCode) {
-      const child = startGit(this.folder, ["cat-file", "--batch=found"], this.signal);
+      const child = startGit(this.#folder, ["cat-file", "--batch=found"], this.#signal);
       this.#git = { child, output: child.stdout[Symbol.asyncIterator]() };
     }
     const { child, output } = this.#git;
@@ -36,7 +38,7 @@ export class Blobs {
     let held: Buffer = Buffer.alloc(0);
     async function take(size: number) {
       const chunks = [held];
-      for (let length = held.length; length < size; ) {
+      for (let length = held.length; length < size;) {
         const { done, value } = await output.next();
         if (done) throw new Error("Git stopped while reading a mirror");
         chunks.push(value);

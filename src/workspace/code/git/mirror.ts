@@ -37,20 +37,21 @@ export function recordsOf(output: string, width: number): string[][] {
 
 /** A bare copy of a repository. It has no work tree, so no file of the repository is ever on disk under its name. */
 export class Mirror {
+  readonly #folder: string;
+  readonly #signal?: AbortSignal;
   /** Commits never change, so the last listing stays good. */
   #listed?: { commit: string; tree: Tree };
   #copy?: { commit: string; folder: Promise<string | undefined> };
   readonly #blobs: Blobs;
 
-  constructor(
-    private readonly folder: string,
-    private readonly signal?: AbortSignal,
-  ) {
+  constructor(folder: string, signal?: AbortSignal) {
+    this.#folder = folder;
+    this.#signal = signal;
     this.#blobs = new Blobs(folder, signal);
   }
 
   run(args: readonly string[], options?: GitOptions) {
-    return runGit(this.folder, args, { signal: this.signal, ...options });
+    return runGit(this.#folder, args, { signal: this.#signal, ...options });
   }
 
   async text(args: readonly string[], options?: GitOptions): Promise<string> {
@@ -63,13 +64,13 @@ export class Mirror {
   }
 
   get exists(): boolean {
-    return existsSync(join(this.folder, "refs"));
+    return existsSync(join(this.#folder, "refs"));
   }
 
   /** Follows the remote exactly, force-pushes and deletions included. */
   async fetch(remote: Remote) {
     if (!this.exists) {
-      await mkdir(this.folder, { recursive: true, mode: 0o700 });
+      await mkdir(this.#folder, { recursive: true, mode: 0o700 });
       await this.run(["init", "--quiet", "--bare", "--template="]);
     }
     const flags = ["--quiet", "--prune", "--no-write-fetch-head", "--no-recurse-submodules"];
@@ -163,7 +164,7 @@ export class Mirror {
   /** The copy before it stays, since a grep may still be reading that. */
   async #copyOf(commit: string, previous?: string) {
     if ([...(await this.tree(commit)).values()].reduce((sum, { size }) => sum + size, 0) > LARGEST_COPY) return;
-    const copies = join(this.folder, "uncompressed");
+    const copies = join(this.#folder, "uncompressed");
     await mkdir(join(copies, commit, "pack"), { recursive: true });
     const input = await this.text(["rev-list", "--objects", "--no-object-names", "-1", commit]);
     const flags = ["--quiet", "--compression=0", "--window=0", "--no-reuse-object"];

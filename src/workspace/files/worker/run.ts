@@ -30,7 +30,6 @@ function spawn(memory: number): ChildProcess {
       `--max-old-space-size=${memory / 2 ** 20}`,
       "--min-semi-space-size=48", // parsing makes millions of short-lived strings
       "--max-semi-space-size=48",
-      ...(fromSource ? ["--import=tsx"] : []),
     ],
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
@@ -38,11 +37,13 @@ function spawn(memory: number): ChildProcess {
 }
 
 class Workers {
+  readonly #closing: AbortSignal;
   readonly #idle = new Map<ChildProcess, NodeJS.Timeout>();
   readonly #all = new Set<ChildProcess>();
   readonly #inTurn = pLimit(AT_ONCE);
 
-  constructor(private readonly closing: AbortSignal) {
+  constructor(closing: AbortSignal) {
+    this.#closing = closing;
     closing.addEventListener("abort", () => {
       for (const child of this.#all) this.#end(child);
     });
@@ -71,7 +72,7 @@ class Workers {
   }
 
   #needOpen() {
-    if (this.closing.aborted) throw new EarshotError("unavailable", "The server is stopping. Try again soon.");
+    if (this.#closing.aborted) throw new EarshotError("unavailable", "The server is stopping. Try again soon.");
   }
 
   #start(memory: number) {

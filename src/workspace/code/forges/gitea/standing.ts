@@ -50,7 +50,7 @@ export async function standingOf(api: RestApi, anyone: RestApi, at: string): Pro
   const self = await api.get<User>("/user");
   const accesses = new Map<string, Access[]>();
   function allow({ id, prohibit_login }: Member, access: Access) {
-    if (!prohibit_login) accesses.set(String(id), [...(accesses.get(String(id)) ?? []), access]);
+    if (!prohibit_login) accesses.getOrInsert(String(id), []).push(access);
   }
 
   for (const user of await api.all<Member>(`${at}/collaborators`)) {
