@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
 
-export { version as VERSION } from "../../package.json" with { type: "json" };
+export const VERSION = manifest.version;
 
 const rootAbove = (folder: string): string =>
   existsSync(join(folder, "package.json")) ? folder : rootAbove(dirname(folder));
