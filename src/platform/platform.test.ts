@@ -55,6 +55,13 @@ test("a write that no one reads the outcome of still fails its own transaction, 
   expect(stored).toEqual([{ name: "a" }, { name: "d" }]);
 });
 
+test("a write that waits for its turn does not hold up the transaction that it waits for", async () => {
+  const { db } = (await open(await emptyStore())).ctx;
+  const insert = (name) => db.insertInto("settings").values({ name, value: "1" }).execute();
+  await Promise.all([db.atomically(() => insert("first")), insert("second")]);
+  expect(await db.selectFrom("settings").select("name").where("value", "=", "1").execute()).toHaveLength(2);
+});
+
 test("reads that are asked for together each get their own answer, or their own error", async () => {
   const { ctx } = await open(await emptyStore());
   const read = async (sql) => (await ctx.db.run({ sql, parameters: [] }, false)).rows[0].n;

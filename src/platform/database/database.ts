@@ -81,7 +81,13 @@ function dialectOf(engine: Engine, run: Database["run"]): Dialect {
     streamQuery: unsupported,
   };
   return {
-    createAdapter: () => engine.adapter,
+    createAdapter: () => ({
+      // Otherwise Kysely queues queries, and a write that waits for a transaction would hold up that transaction.
+      supportsMultipleConnections: true,
+      supportsReturning: true,
+      acquireMigrationLock: unsupported,
+      releaseMigrationLock: unsupported,
+    }),
     createQueryCompiler: engine.compiler,
     createIntrospector: unsupported,
     createDriver: () => ({

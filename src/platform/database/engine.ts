@@ -1,4 +1,4 @@
-import type { DialectAdapter, QueryCompiler } from "kysely";
+import type { QueryCompiler } from "kysely";
 
 export interface Statement {
   sql: string;
@@ -25,7 +25,6 @@ export interface Snapshot {
 /** All that differs between SQLite and PostgreSQL. */
 export interface Engine {
   name: "sqlite" | "postgres";
-  adapter: DialectAdapter;
   compiler(): QueryCompiler;
   /** Reads what is committed. */
   read(statement: Statement): Outcome | Promise<Outcome>;

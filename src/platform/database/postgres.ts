@@ -1,4 +1,3 @@
-import { PostgresAdapter } from "kysely";
 import pg from "pg";
 import { conflict } from "../errors.ts";
 import type { Log } from "../log.ts";
@@ -56,7 +55,6 @@ export function openPostgres(url: string, log: Log, onForeignCommit: () => void)
 
   return {
     name: "postgres",
-    adapter: new PostgresAdapter(),
     compiler: () => new PostgresCompiler(),
     read: batchedReader(readers),
     write: (statement) => open().write(statement),

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
+import { SqliteQueryCompiler } from "kysely";
 import { conflict } from "../errors.ts";
 import type { Log } from "../log.ts";
 import type { Engine, Outcome, Statement } from "./engine.ts";
@@ -29,7 +29,6 @@ export function openSqlite(dataDir: string, log: Log, onForeignCommit: () => voi
 
   return {
     name: "sqlite",
-    adapter: new SqliteAdapter(),
     compiler: () => new SqliteQueryCompiler(),
     read(statement) {
       // The writer's page cache is the warm one, but while it is in a transaction it sees uncommitted rows.
