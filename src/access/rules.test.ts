@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import * as model from "../../test/model/rules.ts";
 import { scopesIn } from "../../test/model/scopes.ts";

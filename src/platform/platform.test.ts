@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { emptyStore } from "../../test/support/workspace.ts";
 import { readConfig } from "./config.ts";
@@ -142,9 +142,9 @@ test("a failed migration leaves nothing half done, and a store from a newer vers
   await expect(open(env)).rejects.toThrow("newer Earshot");
 });
 
-test("times are written exactly as Date writes them", () => {
+test("times are written exactly as Date writes them", async () => {
   const near = fc.tuple(fc.integer({ min: 0, max: 4e12 }), fc.array(fc.integer({ min: 0, max: 200_000 })));
-  fc.assert(
+  await fc.assert(
     fc.property(near, ([base, offsets]) => {
       for (const offset of offsets) expect(iso(base + offset)).toBe(new Date(base + offset).toISOString());
     }),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { changeGrants } from "../../src/access/grants.ts";
 import { changePlace, createPlace } from "../../src/access/places.ts";
 import { changeStanding, changeTeam, createPrincipal } from "../../src/access/principals.ts";
@@ -102,7 +102,7 @@ async function build(ctx, { people, teams, agents, places }) {
 export async function forAllWorlds(extras, check, numRuns = 40, features = []) {
   const ctx = await accessAlone(...features);
   const undo = new Error("undo");
-  const property = fc.asyncProperty(plans, extras, (plan, extra) =>
+  const property = fc.property(plans, extras, (plan, extra) =>
     ctx.db
       .atomically(async () => {
         const world = worldOf(plan);

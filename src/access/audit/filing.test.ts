@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { seeded } from "../../../test/support/language.ts";
@@ -138,7 +138,7 @@ test("the index changes no answer", async () => {
     },
     { requiredKeys: [] },
   );
-  const drawn = fc.sample(filter, { seed: 1, numRuns: 6 });
+  const drawn = await fc.sample(filter, { seed: 1, numRuns: 6 });
   const filters = [
     ...drawn,
     ...drawn.flatMap((each) => Object.entries(each).map(([key, value]) => ({ [key]: value }))),

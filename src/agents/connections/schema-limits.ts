@@ -22,7 +22,6 @@ function isUniform(choices: unknown, { type }: JSONSchema7): boolean {
 }
 
 export function acceptedByAll(given: JSONSchema7Definition | undefined): JSONSchema7 {
-  // Gemini's package would take the schema `true` for a boolean.
   if (!given || typeof given !== "object" || Array.isArray(given)) return {};
   const schema = { ...given };
   const { properties, required, items, additionalProperties } = given;

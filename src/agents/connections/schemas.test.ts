@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withModel } from "../../../test/support/calls.ts";
 import { providerStandIn, STREAMS } from "../../../test/support/providers.ts";
@@ -67,12 +67,12 @@ test("what any one provider would refuse is loosened, or costs only its tool", (
   expect(() => portableSchema({ ...AWKWARD, required: ["$filter"] })).toThrow("whose name");
 });
 
-test("Gemini's package, which fails a request on a mixed choice, sends the portable form", async () => {
-  const { url: baseUrl } = await providerStandIn(STREAMS.google);
+test("Gemini is sent the portable form unchanged", async () => {
+  const { url: baseUrl, requests } = await providerStandIn(STREAMS.google);
   const { call } = await withModel({ providers: [{ id: "p", kind: "google", baseUrl }], models: { default: "p/any" } });
-  const offer = (inputSchema) => call({ tools: [{ type: "function", name: "search", inputSchema }] });
-  await expect(offer(AWKWARD)).rejects.toThrow("The model");
-  expect((await offer(portableSchema(AWKWARD))).content.at(-1)).toMatchObject({ toolName: "search" });
+  const inputSchema = portableSchema(AWKWARD);
+  await call({ tools: [{ type: "function", name: "search", inputSchema }] });
+  expect(requests[0].body.tools[0].functionDeclarations[0].parametersJsonSchema).toEqual(inputSchema);
 });
 
 test("references that double at every step are refused, not expanded", () => {
@@ -80,7 +80,7 @@ test("references that double at every step are refused, not expanded", () => {
   expect(() => portableSchema({ properties: { a: { $ref: "#/$defs/0" } }, $defs })).toThrow("too large");
 });
 
-test("any schema comes out as an object with no references, or is refused in words", () => {
+test("any schema comes out as an object with no references, or is refused in words", async () => {
   const { schema } = fc.letrec((tie) => {
     const named = fc.dictionary(fc.constantFrom("a", "b", "type"), tie("schema"), { maxKeys: 3 });
     const list = fc.array(tie("schema"), { maxLength: 2 });
@@ -107,7 +107,7 @@ test("any schema comes out as an object with no references, or is refused in wor
     expect(Object.keys(result)).toEqual(["type", "properties", "required"]);
     expect(JSON.stringify(result)).not.toMatch(/\$ref|\$defs/);
   };
-  fc.assert(
+  await fc.assert(
     fc.property(schema, (original) => void check(original)),
     { seed: 18, numRuns: 300 },
   );

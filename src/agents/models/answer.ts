@@ -64,9 +64,8 @@ export class Answer {
         return keepMetadata(call, part.providerMetadata);
       }
       case "finish": {
-        // Some packages report "other", with no word from the provider, for a stream that simply stopped.
-        const { unified, raw } = part.finishReason;
-        if (unified !== "other" || raw) this.finish = { reason: unified, usage: part.usage };
+        const { unified } = part.finishReason;
+        if (unified !== "interrupted") this.finish = { reason: unified, usage: part.usage };
         return;
       }
       case "error":

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Timezone } from "../../platform/shapes.ts";
 import { dueTimes, firstDue, inWords } from "./schedule.ts";
@@ -24,10 +24,10 @@ test("a daily job runs once on the day that clocks go back", () => {
   expect(runs(cron("30 1 * * *"), "2027-11-07T06:10Z", 1)).toEqual(["2027-11-08T06:30:00.000Z"]);
 });
 
-test("a daily job runs once on each local day, whatever the zone and hour", () => {
+test("a daily job runs once on each local day, whatever the zone and hour", async () => {
   const zones = fc.constantFrom("America/New_York", "Europe/Lisbon", "Australia/Lord_Howe", "Asia/Kathmandu");
   const starts = fc.constantFrom("2027-03-10", "2027-03-25", "2027-04-01", "2027-09-30", "2027-10-28", "2027-11-03");
-  fc.assert(
+  await fc.assert(
     fc.property(zones, starts, fc.nat(23), fc.nat(59), (timeZone, start, hour, minute) => {
       const days = dueTimes(cron(`${minute} ${hour} * * *`, timeZone), Date.parse(start), 8).map(
         (at) => Date.parse(new Date(at).toLocaleDateString("sv", { timeZone })) / 86_400_000,

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { parseSkillFile } from "./skill-file.ts";
@@ -37,7 +37,7 @@ test.each([
 test("any description and body come back whole", async () => {
   const words = fc.string({ minLength: 1 }).filter((text) => text.trim() !== "");
   await fc.assert(
-    fc.asyncProperty(words, words, async (description, body) => {
+    fc.property(words, words, async (description, body) => {
       expect(await parseSkillFile(`---\n${stringify({ name: "a", description })}---\n${body}`)).toEqual({
         name: "a",
         description: description.trim(),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { acme } from "../../../test/support/acme.ts";
 import { client } from "../../../test/support/client.ts";
@@ -149,8 +149,8 @@ test("only the current SCIM token gets in, and only an owner makes one", async (
   expect((await send("GET", "Users")).code).toBe(401);
 });
 
-test("a filter gives back any value that was quoted, and any patch is applied or refused in words", () => {
-  fc.assert(
+test("a filter gives back any value that was quoted, and any patch is applied or refused in words", async () => {
+  await fc.assert(
     fc.property(
       fc.string({ unit: "binary" }),
       (value) => equality(`userName eq ${JSON.stringify(value)}`).value === value,
@@ -166,7 +166,7 @@ test("a filter gives back any value that was quoted, and any patch is applied or
     (changes) => userAfter({ userName: "a" }, changes),
     (changes) => groupAfter({ displayName: "a" }, [], changes),
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(operation, { maxLength: 2 }), fc.constantFrom(...appliers), (Operations, apply) => {
       try {
         apply(changesInPatch({ Operations }));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { toMarkdown } from "./from-slack.ts";
 import { split } from "./split.ts";
@@ -63,7 +63,7 @@ const seeded = { seed: 7, numRuns: 1000 };
 
 test("whatever a model writes, the only markup that Slack acts on is a web link", () =>
   fc.assert(
-    fc.asyncProperty(markdown, async (text) => {
+    fc.property(markdown, async (text) => {
       const mrkdwn = await toMrkdwn(text);
       expect(mrkdwn.replace(/<(https?:\/\/|mailto:)[^<>]*>/g, "")).not.toMatch(/[<>]/);
       const inert = withoutLinks(mrkdwn, "https://earshot.test");
@@ -75,7 +75,7 @@ test("whatever a model writes, the only markup that Slack acts on is a web link"
 
 test("splitting keeps every word in order, within the limit, and cuts no character or entity", () =>
   fc.assert(
-    fc.asyncProperty(markdown, fc.integer({ min: 30, max: 90 }), async (text, limit) => {
+    fc.property(markdown, fc.integer({ min: 30, max: 90 }), async (text, limit) => {
       const mrkdwn = await toMrkdwn(text.replaceAll("https", "x"));
       const pieces = split(mrkdwn, limit);
       const words = (all) => all.replace(/[`\s]/g, "");

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseCodeowners } from "./codeowners.ts";
 
@@ -52,7 +52,7 @@ test("Gitea's patterns are regular expressions, which add up and can be negated"
 
 test("any text parses, and whatever comes before, a last catch-all wins", async () => {
   const text = fc.string({ unit: fc.constantFrom(..."ab/*?\\#!@ .\n(é😀") });
-  const property = fc.asyncProperty(text, fc.stringMatching(/^[ab]+(\/[ab]+)*$/), async (before, path) => {
+  const property = fc.property(text, fc.stringMatching(/^[ab]+(\/[ab]+)*$/), async (before, path) => {
     expect((await parseCodeowners(`${before}\n* @last`, "globs"))(path)).toEqual(["@last"]);
   });
   await fc.assert(property, { seed: 1, numRuns: 200 });

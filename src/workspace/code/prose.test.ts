@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { isPage, withoutCode } from "./prose.ts";
 
@@ -16,7 +16,7 @@ const listed = (text) => `- item\n\n${text.replace(/^\t/gm, "    ").replace(/^/g
 
 test("no code block survives, however it is written and nested", async () => {
   const nestings = fc.array(fc.constantFrom(quoted, listed), { maxLength: 120 });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.constantFrom(...BLOCKS),
     nestings,
     fc.constantFrom("\n", "\r\n"),

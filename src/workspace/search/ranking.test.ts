@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import * as model from "../../../test/model/rules.ts";
 import { scopesIn } from "../../../test/model/scopes.ts";
@@ -86,7 +86,7 @@ test("common words rank as by an exhaustive BM25 at every moment of filing, dele
   const [scope, authors] = [scopeOf(ctx, engineer.id), [founder.id, engineer.id]];
   let [items, made, seq, halfMerged] = [[], 0, 0, 0];
 
-  for (const { add = 0, file, skip, remove, mergeSteps } of fc.sample(step, { seed: 4400, numRuns: 90 })) {
+  for (const { add = 0, file, skip, remove, mergeSteps } of await fc.sample(step, { seed: 4400, numRuns: 90 })) {
     const fresh = Array.from({ length: add }, () => made++).map((n) => ({
       ...{ kind: "message", id: `message_${n}`, place: places[Number(n % 4 === 0)], author: authors[n % 2], at: n },
       parts: [{ text: `${sentence(2 + ((n * 7) % 90))}${" the".repeat(n % 50 ? 0 : 40)}` }],
@@ -119,7 +119,7 @@ test("common words rank as by an exhaustive BM25 at every moment of filing, dele
   expect(seq).toBeGreaterThan(3 * WINDOW);
 });
 
-test("a list gives back the occurrences that it was made of, less any that left, in characters that JSON leaves alone", () => {
+test("a list gives back the occurrences that it was made of, less any that left, in characters that JSON leaves alone", async () => {
   const match = fc.tuple(fc.oneof(fc.nat(40), fc.nat(5000), fc.nat(100_000_000)), fc.integer({ min: 1, max: 20 }));
   const property = fc.property(fc.array(match, { maxLength: 20 }), fc.nat(20), (matches, from) => {
     const seqs = [];
@@ -131,7 +131,7 @@ test("a list gives back the occurrences that it was made of, less any that left,
     const left = without(encode(seqs), new Set(leaving), Math.min(...leaving), Math.max(...leaving));
     expect(decode([left])).toEqual(seqs.filter((seq) => !leaving.includes(seq)));
   });
-  fc.assert(property, { seed: 4400, numRuns: 500 });
+  await fc.assert(property, { seed: 4400, numRuns: 500 });
 });
 
 test("a search finds all that its scope sees, and ranks it the same with everything else taken away", async () => {
@@ -172,7 +172,7 @@ test("a search finds all that its scope sees, and ranks it the same with everyth
   expect(Math.min(found, hidden)).toBeGreaterThan(100);
 });
 
-test("any text splits into whole, bounded passages that lose nothing", () => {
+test("any text splits into whole, bounded passages that lose nothing", async () => {
   const piece = fc.oneof(
     fc.string({ unit: "grapheme" }),
     fc.constantFrom("\n\n", "\n# ", ". ", "😀".repeat(700), "x".repeat(1300)),
@@ -182,15 +182,15 @@ test("any text splits into whole, bounded passages that lose nothing", () => {
     expect(passages.join("")).toBe(pieces.join(""));
     expect(passages.filter((passage) => passage.length > 1200 || /\p{Cs}/u.test(passage))).toEqual([]);
   });
-  fc.assert(property, { seed: 4400 });
+  await fc.assert(property, { seed: 4400 });
 });
 
-test("any text is found by its own words", () => {
+test("any text is found by its own words", async () => {
   const property = fc.property(fc.string({ unit: "binary" }), fc.string({ unit: "grapheme" }), (...texts) => {
     const text = texts.join("");
     const filed = (text.match(WORD) ?? []).flatMap(termsOfWord);
     expect(filed).toEqual(expect.arrayContaining(termsOfQuery(text)));
     expect(filed.filter((term) => /^[@!]|^$|[\0\p{Cs}]/u.test(term))).toEqual([]);
   });
-  fc.assert(property, { seed: 4400, numRuns: 2000 });
+  await fc.assert(property, { seed: 4400, numRuns: 2000 });
 });

@@ -66,6 +66,7 @@ test.each([
   ["utf-8", "Müller;12 €"],
   ["utf-16le", "Müller;12 €"],
   ["utf-16be", "Müller;12 €"],
+  ["utf-32be", "Müller;12 €"],
   ["macintosh", "nicht qualitätsgesichert;Größe"],
   ["windows-1251", "Иванов Сергей;100"],
   ["shift_jis", "田中太郎;東京都の営業部"],

@@ -15,8 +15,10 @@ export function decode(bytes: Uint8Array): { text: string; notes: string[] } {
     throw unreadable("It is not text in any encoding that Earshot knows. If it is text, save it as UTF-8.");
   // The detector's confidence is as low for its right guesses at a short file as for its wrong ones, so each is told.
   const guess = `It is not UTF-8, so its encoding was guessed: ${encoding}. If any letters look wrong, save it as UTF-8.`;
+  // The detector has one name for both byte orders, and the decoder takes that name for the little-endian one.
+  const defaultEncoding = bytes[0] === 0xfe ? "utf-16be" : undefined;
   return {
-    text: iconv.decode(bytes, encoding.replace("-SIG", "")).replace(/\r\n?/g, "\n"),
+    text: iconv.decode(bytes, encoding.replace("-SIG", ""), { defaultEncoding }).replace(/\r\n?/g, "\n"),
     notes: /^(utf|ascii)/i.test(encoding) ? [] : [guess],
   };
 }

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { xlsx } from "../../../../test/support/documents.ts";
@@ -70,7 +70,7 @@ test("amounts total exactly, however the table is saved", async () => {
   const label = fc.constantFrom("Plain", 'Says "hi"', "One, two; three", "Two\nlines", "Müller");
   const lines = fc.array(fc.tuple(label, fc.integer({ min: -1e9, max: 1e9 })), { minLength: 2, maxLength: 30 });
   await fc.assert(
-    fc.asyncProperty(style, lines, async ({ delimiter, locale, title }, entries) => {
+    fc.property(style, lines, async ({ delimiter, locale, title }, entries) => {
       const written = entries.map(([name, cents]) => [
         name,
         (cents / 100).toLocaleString(locale, { minimumFractionDigits: 2 }),
@@ -103,7 +103,7 @@ test("any text at all is either read or refused with a cause", async () => {
     "\0",
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(piece, { maxLength: 40, size: "max" }), async (pieces) => {
+    fc.property(fc.array(piece, { maxLength: 40, size: "max" }), async (pieces) => {
       const { problem, tables, rows } = await table(pieces.join(""));
       expect(problem ?? "").not.toMatch(/damaged/);
       if (tables.length) expect(rows("select count(*) from t")).toEqual([[tables[0].rows]]);
