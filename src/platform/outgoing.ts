@@ -20,10 +20,11 @@ const clients = perContext(async (ctx) => {
       if (error) return callback(error, found, family);
       callback(refusal(host, typeof found === "string" ? [found] : found.map(({ address }) => address)), found, family);
     });
-  const dial = undici.buildConnector({ lookup: guardedLookup });
+  // Over HTTP/2, everyone's calls to one host would share a connection, and all fail with it.
+  const dial = undici.buildConnector({ lookup: guardedLookup, allowH2: false });
 
   const dispatchers: Record<Trust, Dispatcher> = {
-    trusted: new undici.Agent(),
+    trusted: new undici.Agent({ allowH2: false }),
     untrusted: new undici.Agent({
       connect(options, callback) {
         const refused = isIP(options.hostname) ? refusal(options.hostname, [options.hostname]) : null;
