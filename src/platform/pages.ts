@@ -1,7 +1,13 @@
 import { z } from "zod";
 import { Cursor } from "./shapes.ts";
 
-export const Find = z.string().trim().max(120).default("");
+/** A part of a name as people type it, with or without its @ or #. */
+export const Find = z
+  .string()
+  .trim()
+  .max(120)
+  .overwrite((text) => text.replace(/^[@#]/, ""))
+  .default("");
 export const Limit = z.int().min(1).max(1000);
 
 /** The input of a list that is in order of handle. */

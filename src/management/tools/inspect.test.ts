@@ -60,3 +60,11 @@ test("a large workspace's channels and members come a page at a time, or by name
   expect((await inspect({ find: "HELP" })).agents).toHaveLength(1);
   await expect(inspect({ after: "made up" })).rejects.toMatchObject({ code: "invalid_request" });
 });
+
+test("a channel is found with its #, and an agent or a member with their @", async () => {
+  const { ctx, founder } = await acme();
+  const inspect = (find) => manager(ctx, founder).call("inspect_workspace", { find });
+  for (const find of ["exec", "#exec"]) expect((await inspect(find)).channels).toMatchObject([{ name: "exec" }]);
+  for (const find of ["helper", "@helper"]) expect((await inspect(find)).agents).toHaveLength(1);
+  for (const find of ["cfo", "@cfo"]) expect((await inspect(find)).team.members).toMatchObject([{ handle: "cfo" }]);
+});

@@ -82,3 +82,9 @@ test("people are found by name or role, and by email only by those who see it", 
   expect([await found(sales, "ZOË"), await found(sales, "guest")]).toEqual([["zoe"], ["guest", "zoe"]]);
   expect(await sales.call("people.list", { limit: 1 })).toMatchObject({ people: [{ handle: "admin" }], next: "admin" });
 });
+
+test("a handle is found with its @, as the app shows it", async () => {
+  const { sales } = await acme();
+  for (const find of ["cfo", "@cfo"])
+    expect((await sales.call("people.list", { find })).people).toMatchObject([{ handle: "cfo" }]);
+});
