@@ -66,6 +66,7 @@ export function openPostgres(url: string, log: Log, onForeignCommit: () => void)
       writer = new Writer(await writers.connect());
       await writer.write({ sql: `begin; select pg_advisory_xact_lock(${WRITER_LOCK})`, parameters: [] });
     },
+    // A bare commit would roll a spoiled transaction back and report success. The notify before it fails.
     commit: () => close().commit(`notify earshot, '${node}'; commit`),
     rollback: () => writer && close().end("rollback").catch(lost),
     snapshot: () => postgresSnapshot(settings),
