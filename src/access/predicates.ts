@@ -33,7 +33,7 @@ export const any = (rows: Sql) => sql`exists (select 1 from ${rows} limit 1 offs
 const granted = (principal: Sql, place: "x" | "up", now: Sql) =>
   any(sql`grants g where g.principal = ${principal} and ${live(place, now)}`);
 
-// 2 equivalent mutants: with no parent there is no grant above, and a place that is not shared has none of its own.
+// 4 equivalent mutants: with no parent there is no grant above, and a place that is not shared has none of its own.
 const hereOrAbove = (test: (place: "x" | "up") => Sql) =>
   sql`(((x.parent is null or x.shared = 1) and ${test("x")}) or (x.parent is not null and ${test("up")}))`;
 

@@ -58,7 +58,7 @@ class Scope {
 
   async find(ids: Ids): Promise<Place[]> {
     const [{ db }, [id]] = [this.#ctx, ids];
-    // 1 equivalent mutant: the query for a list gives the same for one.
+    // 2 equivalent mutants: the query for a list gives the same for none or one.
     if (id === undefined) return [];
     // One place is by far the commonest case, and needs no list.
     return this.#admit(

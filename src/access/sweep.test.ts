@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { office } from "../../test/support/office.ts";
 import { changePlace } from "./places.ts";
-import { changeAgentPrincipal } from "./principals.ts";
+import { changeAgentPrincipal, changeStanding } from "./principals.ts";
+import { scopeOfTurn } from "./scope.ts";
 import { saveSources } from "./sources.ts";
 import { sweep } from "./sweep.ts";
 
@@ -24,7 +25,7 @@ test("a sweep settles the plain places, and leaves to the exact check only those
   ids.annsDoc = await place("doc", "annsDoc", { ann: "read" }, { parent: ids.withoutAnn });
   ids.agentsDoc = await place("doc", "agentsDoc", { helper: "read" }, { parent: ids.withoutAgent });
 
-  const nameOf = (id) => Object.keys(ids).find((name) => ids[name] === id);
+  const nameOf = (id) => Object.keys(ids).find((name) => ids[name] === id) ?? id;
   async function swept(person, audience?) {
     const viewers = { person: person.id, now: Date.now(), ...(audience && { agent: helper.id, audience }) };
     const { sure, maybe } = await sweep(ctx.db, viewers);
@@ -50,6 +51,29 @@ test("an agent that reads open spaces is sure of no other, even where its asker 
   const audience = await place("dm", "dm", { ann: "write", helper: "read" });
   const { sure, maybe } = await sweep(ctx.db, { person: ann.id, agent: helper.id, audience, now: Date.now() });
   expect([new Set(sure), maybe]).toEqual([new Set(["workspace", open, audience]), [closed]]);
+});
+
+test("a suspended member of the audience rules nothing out", async () => {
+  const { ctx, place, ann, admin, helper } = await office();
+  const specs = await place("space", "specs", { eng: "read", helper: "read" });
+  const audience = await place("private", "room", { admin: "write", eng: "write", helper: "read" });
+  const roots = () => scopeOfTurn(ctx, { asker: ann.id, agent: helper.id, conversation: audience }).roots();
+  expect(await roots()).not.toContain(specs);
+  await changeStanding(ctx, admin.id, { suspended: true }, null);
+  expect(await roots()).toContain(specs);
+});
+
+test("what a guest holds by name, an audience of members may read as everyone does", async () => {
+  const { ctx, place, guest, helper } = await office();
+  const handbook = await place("space", "handbook", { everyone: "read", guest: "read", helper: "read" });
+  const conversation = await place("private", "room", { eng: "write", helper: "read" });
+  expect(await scopeOfTurn(ctx, { asker: guest.id, agent: helper.id, conversation }).roots()).toEqual([handbook]);
+});
+
+test("a doc that is shared on its own is listed once", async () => {
+  const { place, scope, ann } = await office();
+  const doc = await place("doc", "plan", { ann: "read" }, { parent: await place("space", "specs") });
+  expect(await scope(ann).list(["doc"])).toMatchObject([{ id: doc }]);
 });
 
 test("a conversation is listed under the kind that it has now", async () => {

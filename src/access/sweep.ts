@@ -56,6 +56,7 @@ const forTurn = prepared((_, { person, agent, audience, now }: Slots<Viewers>) =
     select id from places where kind = 'public' union all select 'workspace'
     union all select g.place from grants g where g.principal = (select ${agent}) and ${unexpired("g", now)}`;
   const spaces = sql`select id from places where kind = 'space' and (select open_spaces from principals where id = ${agent}) = 1`;
+  // 2 equivalent mutants: a longer list only leaves more to the exact check.
   const notListedAsOpen = sql`(t.team != 'everyone' or (select role from principals where id = ${person}) = 'guest')`;
   return sql<
     Lists<"open" | "held" | "witness" | "witnessed" | "agents" | "spaces" | "doubtful"> & { strangers: number }

@@ -40,7 +40,7 @@ export async function audienceToRecord(ctx: Context, conversation: string): Prom
   const handles = await audienceOf(ctx, conversation);
   // Outside a transaction, a change could come between the list and the look at the log.
   if (handles.length >= FEWEST_KEPT && ctx.db.inTransaction && !(await expiring(ctx.db, { conversation })).length) {
-    // 4 equivalent mutants: they change only how many are kept.
+    // 5 equivalent mutants: they change only how many are kept.
     if (kept.size >= MOST_PLACES) kept.clear();
     kept.set(conversation, { asOf: await asOfNow(), handles });
   }
