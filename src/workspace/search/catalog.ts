@@ -10,7 +10,8 @@ import { ITEM_KINDS, type ItemKind } from "./tables.ts";
 
 const BYTES = 8;
 const PER_PAGE = 128;
-const PAGES_PER_READ = 1000;
+// More would outlive a collection, and leave the heap tens of megabytes larger.
+const PAGES_PER_READ = 100;
 const DAY_MS = 86_400_000;
 
 export interface Entry {
@@ -51,6 +52,7 @@ const pagesAfter = prepared((db, $: Slots<{ version: number }>) =>
   db
     .selectFrom("catalog")
     .selectAll()
+    .select(sql<number>`(select max(page) from catalog)`.as("last"))
     .where("version", ">", opaque($.version))
     .orderBy("version")
     .limit(sql.lit(PAGES_PER_READ)),
@@ -130,7 +132,8 @@ export class Catalog {
         this.#shelvesById[id] = shelf;
         this.lastShelf = id;
       }
-      for (const { page, version, entries } of pages) {
+      for (const { page, version, entries, last } of pages) {
+        this.#makeRoom((last + 1) * PER_PAGE);
         this.#read(page * PER_PAGE, Buffer.from(entries, "base64"));
         this.#version = version;
       }
@@ -139,13 +142,15 @@ export class Catalog {
     return this;
   }
 
+  #makeRoom(passages: number) {
+    if (passages <= this.shelving.length) return;
+    const size = Math.ceil((passages * 1.25) / PER_PAGE) * PER_PAGE;
+    this.shelving = grown(this.shelving, new Int32Array(size));
+    this.shapes = grown(this.shapes, new Uint16Array(size));
+    this.days = grown(this.days, new Uint16Array(size));
+  }
+
   #read(first: number, page: Buffer) {
-    if (first >= this.shelving.length) {
-      const size = (Math.ceil((first * 1.25) / PER_PAGE) + 1) * PER_PAGE;
-      this.shelving = grown(this.shelving, new Int32Array(size));
-      this.shapes = grown(this.shapes, new Uint16Array(size));
-      this.days = grown(this.days, new Uint16Array(size));
-    }
     const view = new DataView(page.buffer, page.byteOffset, page.length);
     for (let seq = first, offset = 0; offset < page.length; seq++, offset += BYTES) {
       this.#count(seq, -1);
