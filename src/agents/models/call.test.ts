@@ -15,7 +15,7 @@ const SEARCH = {
 describe.each([
   { kind: "anthropic", name: "claude-sonnet-4-5", header: "x-api-key", usd: 0.054 },
   { kind: "openai", name: "gpt-5", header: "authorization", usd: 0.00875 },
-  { kind: "google", name: "gemini-2.5-pro", header: "x-goog-api-key", usd: 0.00875 },
+  { kind: "google", name: "gemini-2.5-pro", header: "x-goog-api-key", usd: 0.00825 },
   { kind: "openai-compatible", name: "any", header: "authorization", usd: 0 },
 ])("$kind", ({ kind, name, header, usd }) => {
   async function provider(events, key?) {
