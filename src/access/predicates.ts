@@ -21,11 +21,10 @@ export const AS_OPEN_AS_ITS_ROOT = sql`(x.source_set is null and (x.parent is nu
 export const unexpired = (grant: "g" | "a", now: Sql) => sql`coalesce(${sql.raw(grant)}.expires_at > ${now}, true)`;
 
 /** A grant that came from a sync counts only while the sync vouches for its place. */
-export const live = (place: "x" | "up", now: Sql) => {
-  const at = sql.raw(place);
-  return sql`g.place = ${at}.id and ${unexpired("g", now)}
-    and (g.origin = 'here' or coalesce(${at}.vouched_until > ${now}, true))`;
-};
+export const vouched = (place: "x" | "up", now: Sql) => sql`coalesce(${sql.raw(place)}.vouched_until > ${now}, true)`;
+
+export const live = (place: "x" | "up", now: Sql) =>
+  sql`g.place = ${sql.raw(place)}.id and ${unexpired("g", now)} and (g.origin = 'here' or ${vouched(place, now)})`;
 
 /** The offset keeps PostgreSQL from making a join or a hash of it, either of which may read thousands of grants. */
 export const any = (rows: Sql) => sql`exists (select 1 from ${rows} limit 1 offset 0)`;
@@ -92,10 +91,18 @@ const someoneLacksCode = (now: Sql) =>
   )})`;
 
 // 1 equivalent mutant: a grant of their own is only the quickest way to be reached.
+/** A grant on `x` names the member `m`. To try all of `everyone`, PostgreSQL is twice as quick with a set of them. */
+const namesMember = (now: Sql) =>
+  byEngine({
+    sqlite: granted(sql`m.person`, "x", now),
+    postgres: sql`case when m.team = 'everyone' then m.person in (select g.principal from grants g where ${live("x", now)})
+      else ${granted(sql`m.person`, "x", now)} end`,
+  });
+
 /** One of those whom the grant `a` stands for does not read `x`. */
 const leavesOut = (now: Sql) =>
   any(sql`team_members m where m.team = a.principal
-    and case when ${granted(sql`m.person`, "x", now)} or ${reaches(sql`m.person`, now)} then false
+    and case when ${namesMember(now)} or ${reaches(sql`m.person`, now)} then false
       else (select p.kind = 'person' and p.suspended = 0 from principals p where p.id = m.person) end`);
 
 // 3 equivalent mutants: three of these tests only spare the walk, which would agree with them.

@@ -8,10 +8,11 @@ import {
   audienceReads,
   audienceTables,
   LEVEL,
-  live,
   PLACE,
   personReads,
   rankHeld,
+  unexpired,
+  vouched,
 } from "./predicates.ts";
 
 export interface Viewers {
@@ -36,7 +37,7 @@ export interface PlaceRow {
 type Sql = RawBuilder<unknown>;
 
 /** Wraps a query about the place `x` in the tests of those viewers who are not its person. */
-type Bound = (query: Sql, rest?: Sql) => Sql;
+type Bound = (query: Sql) => Sql;
 
 /** A query in three forms: for a person alone, with an agent, and with an audience too. */
 function forViewers<Values, Row>(form: ($: Slots<Values> & Slots<Viewers>, bound: Bound) => Sql) {
@@ -44,7 +45,7 @@ function forViewers<Values, Row>(form: ($: Slots<Values> & Slots<Viewers>, bound
     prepared<Values & Viewers, Row>((_, slots) => {
       const $ = slots as Slots<Values> & Slots<Viewers>;
       const { tables = sql``, where } = tests($);
-      const bound: Bound = (query, rest = sql``) => sql`${tables} ${sql.join([query, ...where], sql` and `)} ${rest}`;
+      const bound: Bound = (query) => sql`${tables} ${sql.join([query, ...where], sql` and `)}`;
       return form($, bound) as RawBuilder<Row>;
     });
   const alone = withTests(() => ({ where: [] }));
@@ -107,16 +108,18 @@ export const sharedOfKinds = inScope<{ kinds: Ids }, PlaceRow>(($) => ({
  * Goes over a person's grants, which may be thousands, and takes what they prove as given. The first three letters of an
  * id spare it from looking up places of other kinds.
  */
-export const parentlessOfKinds = forViewers<{ kinds: Ids; starts: Ids }, PlaceRow>(($, bound) =>
-  bound(
-    sql`select ${COLUMNS}, max(g.role) as rank
-      from principals p cross join team_members t cross join grants g cross join ${PLACE}
-      where p.id = ${$.person} and x.parent is null and t.person = p.id and g.principal = t.team
+export const parentlessOfKinds = forViewers<{ kinds: Ids; starts: Ids }, PlaceRow>(($, bound) => {
+  const rank = sql`case when ${vouched("x", $.now)} then held.highest else held.highest_here end`;
+  return bound(sql`select ${COLUMNS}, ${rank} as rank
+    from principals p cross join (
+      select g.place, max(g.role) as highest, max(g.role) filter (where g.origin = 'here') as highest_here
+      from team_members t cross join grants g
+      where t.person = ${$.person} and g.principal = t.team and ${unexpired("g", $.now)}
         and case when substr(g.place, 1, 3) in ${itemsOf($.starts)} then true else false end
-        and ${live("x", $.now)} and ${ADMITTED} and x.kind in ${itemsOf($.kinds)}`,
-    sql`group by x.id, up.level`,
-  ),
-);
+      group by g.place) held cross join ${PLACE}
+    where p.id = ${$.person} and x.id = held.place and x.parent is null and ${rank} is not null
+      and ${ADMITTED} and x.kind in ${itemsOf($.kinds)}`);
+});
 
 // 2 equivalent mutants: the scope leaves out whatever else this would give.
 export const sharedInside = prepared((db, $: Slots<{ parents: Ids }>) =>

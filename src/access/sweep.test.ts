@@ -33,7 +33,7 @@ test("a sweep settles the plain places, and leaves to the exact check only those
   }
   expect(await swept(ann)).toEqual(["code general handbook own room visited withoutAgent workspace", "annsDoc lapsed"]);
   expect(await swept(sales)).toEqual(["general handbook workspace", "code lapsed"]);
-  expect(await swept(ann, ids.room)).toEqual(["general handbook workspace", "agentsDoc annsDoc code lapsed room"]);
+  expect(await swept(ann, ids.room)).toEqual(["general handbook workspace", "agentsDoc code lapsed room"]);
   expect(await swept(ann, ids.own)).toEqual([
     "general handbook own room visited workspace",
     "agentsDoc annsDoc code lapsed",

@@ -58,14 +58,11 @@ const forTurn = prepared((_, { person, agent, audience, now }: Slots<Viewers>) =
   const spaces = sql`select id from places where kind = 'space' and (select open_spaces from principals where id = ${agent}) = 1`;
   // 2 equivalent mutants: a longer list only leaves more to the exact check.
   const notListedAsOpen = sql`(t.team != 'everyone' or (select role from principals where id = ${person}) = 'guest')`;
-  return sql<
-    Lists<"open" | "held" | "witness" | "witnessed" | "agents" | "spaces" | "doubtful"> & { strangers: number }
-  >`
+  return sql<Lists<"open" | "witness" | "witnessed" | "agents" | "spaces" | "doubtful"> & { strangers: number }>`
     with ${audienceTables(audience, now)}, ${witness(person, now)}
     select ${listOf(heldBy(person, sql`t.team = 'everyone'`, now))} as open,
-      ${listOf(heldBy(person, sql`t.team != 'everyone'`, now))} as held,
       (select id from witness) as witness,
-      ${listOf(heldBy(sql`(select id from witness)`, notListedAsOpen, now))} as witnessed,
+      ${listOf(heldBy(sql`(select coalesce(id, ${person}) from witness)`, notListedAsOpen, now))} as witnessed,
       ${listOf(agents)} as agents,
       ${listOf(spaces)} as spaces,
       ${listOf(doubtful(sql`true`, now))} as doubtful,
@@ -77,19 +74,18 @@ async function sweepTurn(db: Database, viewers: Viewers): Promise<Swept> {
   // Nothing is open to a guest or an outsider for a plain reason.
   if (lists.strangers !== 0) return { sure: [], maybe: idsIn(viewers.audience).concat(idsIn(lists.witnessed)) };
 
-  const [agents, spaces] = [setOf(lists.agents), setOf(lists.spaces)];
-  const [doubts, witnessed] = [setOf(lists.doubtful), setOf(lists.witnessed)];
+  const [agents, spaces, doubts] = [setOf(lists.agents), setOf(lists.spaces), setOf(lists.doubtful)];
   const sure: string[] = [];
-  const maybe = [...doubts].filter((id) => agents.has(id) || witnessed.has(id));
+  const maybe = [...doubts].filter((id) => agents.has(id));
   for (const id of idsIn(lists.open))
     if (doubts.has(id)) maybe.push(id);
     else if (agents.delete(id) || spaces.delete(id)) sure.push(id);
 
   const alone = lists.witness === null;
-  for (const id of idsIn(lists.held))
+  for (const id of idsIn(lists.witnessed))
     if (doubts.has(id)) maybe.push(id);
     else if (alone && agents.delete(id)) sure.push(id);
-    else if ((alone || witnessed.has(id)) && (agents.has(id) || spaces.has(id))) maybe.push(id);
+    else if (agents.has(id) || spaces.has(id)) maybe.push(id);
   return { sure, maybe };
 }
 
