@@ -212,3 +212,26 @@ test("a link opens a message deep in long history, which scrolls both ways in a 
   await page.getByRole("button", { name: "Jump to latest" }).click();
   await expect.poll(() => top("Note 599")).toSatisfy((y) => y > 500 && y < 700);
 });
+
+test("someone in very many channels sees the active ones, and can reach the rest", async () => {
+  const names = Array.from({ length: 110 }, (_, n) => `room-${String(n).padStart(3, "0")}`);
+  const { url, founder, engineer } = await acme((file) => {
+    file.channels.push(...names.map((name) => ({ name, members: ["founder", "engineer"] })));
+  });
+  for (const name of names) await founder.post(`#${name}`, name === "room-109" ? "It was in #room-001" : "Hello");
+  const page = await openPage(url, engineer, "/");
+  await sidebarLink(page, "room-109").click();
+  expect(await sidebarLink(page, "room-00").count()).toBe(0);
+
+  await page.getByRole("article").getByRole("link", { name: "#room-001" }).click();
+  await sidebarLink(page, "room-001").waitFor();
+  await founder.post("#room-002", "Back to life");
+  await sidebarLink(page, "room-002").waitFor();
+
+  const more = page.getByRole("button", { name: "Show quieter conversations" });
+  await more.scrollIntoViewIfNeeded();
+  await screenshot(page, "many-channels");
+  await more.click();
+  await sidebarLink(page, "room-000").waitFor();
+  expect(await more.count()).toBe(0);
+});

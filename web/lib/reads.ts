@@ -48,10 +48,10 @@ export const READS = {
   "conversations.joined": [
     "conversation.updated",
     "notifications.changed",
-    // Everyone hears of every public channel. Only a joined one has a count to load again.
-    (event, _, { conversations }) => {
+    // Everyone hears of every public channel. Only a joined one has a count to load again, or may be moving up.
+    (event, _, { conversations, more }) => {
       const message = (event.type !== "message.updated" || event.message.deleted) && messageIn(event);
-      return !!message && !message.thread && conversations.some(({ id }) => id === message.conversation);
+      return !!message && !message.thread && (more || conversations.some(({ id }) => id === message.conversation));
     },
   ],
   "conversations.get": [

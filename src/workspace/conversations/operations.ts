@@ -4,6 +4,7 @@ import { Level } from "../../access/levels.ts";
 import { operation } from "../../access/operation.ts";
 import { needToManage } from "../../access/ownership.ts";
 import { changePlace } from "../../access/places.ts";
+import { Limit } from "../../platform/pages.ts";
 import { HandleRef } from "../../platform/shapes.ts";
 import {
   accessConversation,
@@ -39,9 +40,14 @@ export const listJoined = operation({
   name: "conversations.joined",
   description: "The conversations that the caller is in, with unread counts.",
   who: "person",
-  input: z.strictObject({}),
-  output: z.object({ conversations: z.array(Conversation) }),
-  run: async (call) => ({ conversations: await joinedConversations(call) }),
+  input: z.strictObject({
+    limit: Limit.default(100).describe("It keeps those with a mention, then unread DMs, then the latest to be active"),
+  }),
+  output: z.object({
+    conversations: z.array(Conversation),
+    more: z.boolean().describe("The limit left some out. `conversations.list` has them all"),
+  }),
+  run: (call, { limit }) => joinedConversations(call, limit),
 });
 
 export const getConversation = operation({

@@ -36,6 +36,7 @@ export type Conversation = z.infer<typeof Conversation>;
 
 type Viewing = { ctx: Context; me: Person; scope: Scope };
 type Mine = { me: string; id?: string };
+type Among = { me: string; ids: readonly string[] };
 
 const grantedTo = (me: Slots<Mine>["me"]) => sql`
   select g.place from team_members t cross join grants g where t.person = ${me} and g.principal = t.team`;
@@ -61,7 +62,7 @@ interface State {
   unread: number;
 }
 
-const stateOf = ($: Slots<Mine>) => sql`
+const stateOf = ($: Slots<{ me: string }>) => sql`
   c.id, c.topic, c.mirror, r.position,
   case when c.mirror is not null or c.last_position <= coalesce(r.position, 0) then 0 else (
     select count(*) from (
@@ -70,8 +71,17 @@ const stateOf = ($: Slots<Mine>) => sql`
       limit ${sql.lit(MOST_UNREAD)}) capped) end as unread
   from conversations c left join read_marks r on r.person = ${$.me} and r.conversation = c.id`;
 
-const joinedStates = prepared(
-  (_, $: Slots<Mine>) => sql<State>`select ${stateOf($)} where c.id in (${joinedBy($.me)})`,
+const statesAmong = prepared((_, $: Slots<Among>) => sql<State>`select ${stateOf($)} where c.id in ${itemsOf($.ids)}`);
+
+// A private channel can name `everyone`, who are then all in it.
+const joinedByUrgency = prepared(
+  (_, $: Slots<Mine>) => sql<{ id: string }>`
+    select c.id from conversations c left join read_marks r on r.person = ${$.me} and r.conversation = c.id
+    where c.id in (
+      select place from grants where principal = 'everyone' except select id from places where kind = 'public'
+      union all ${joinedBy($.me)})
+    order by c.id in (select place from notifications where person = ${$.me} and read = 0 and kind = 'mention') desc,
+      c.dm_key is not null and c.last_position > coalesce(r.position, 0) desc, c.last_position desc, c.id`,
 );
 
 const oneState = prepared(
@@ -85,16 +95,14 @@ interface Notices {
   mentions: number;
 }
 
-const noticesIn = (one: boolean) =>
-  prepared(
-    (_, $: Slots<Mine>) => sql<Notices>`
-      select place, count(thread) as replies, count(case when kind = 'mention' then 1 end) as mentions
-      from notifications where person = ${$.me} and read = 0 and (thread is not null or kind = 'mention')
-      ${one ? sql`and place = ${$.id}` : sql``} group by place`,
-  );
-const [noticesInOne, noticesInAll] = [noticesIn(true), noticesIn(false)];
+const noticesIn = prepared(
+  (_, $: Slots<Among>) => sql<Notices>`
+    select place, count(thread) as replies, count(case when kind = 'mention' then 1 end) as mentions
+    from notifications where person = ${$.me} and read = 0 and (thread is not null or kind = 'mention')
+      and place in ${itemsOf($.ids)} group by place`,
+);
 
-const others = prepared((db, $: Slots<{ me: string; ids: readonly string[] }>) =>
+const others = prepared((db, $: Slots<Among>) =>
   db
     .selectFrom("grants")
     .innerJoin("principals", "id", "principal")
@@ -150,33 +158,33 @@ export async function readableConversations(call: Viewing): Promise<ListedConver
   return places.map((place) => outline(place, topics.get(place.id), joined.has(place.id))).sort(byName);
 }
 
-export async function joinedConversations(call: Viewing): Promise<Conversation[]> {
+/** Counting what is unread costs too much to do for thousands, so it takes those most likely to be wanted. */
+export async function joinedConversations(call: Viewing, limit: number) {
   const { ctx, me, scope } = call;
-  const [stateRows, readable, noticeRows] = await Promise.all([
-    joinedStates(ctx.db, { me: me.id }),
-    scope.list(CONVERSATION_KINDS),
-    noticesInAll(ctx.db, { me: me.id }),
+  const [ranked, roots] = await Promise.all([joinedByUrgency(ctx.db, { me: me.id }), scope.roots()]);
+  const readable = new Set(roots);
+  const all = ranked.map(({ id }) => id).filter((id) => readable.has(id));
+  const ids = all.slice(0, limit);
+  const [places, stateRows, noticeRows] = await Promise.all([
+    scope.find(ids),
+    statesAmong(ctx.db, { me: me.id, ids }),
+    noticesIn(ctx.db, { me: me.id, ids }),
   ]);
   const states = new Map(stateRows.map((row) => [row.id, row]));
   const notices = new Map(noticeRows.map((row) => [row.place, row]));
-  const places = readable.filter(({ id, kind }) => kind !== "public" || states.has(id));
-  // A private channel can name `everyone`, who are then all in it.
-  for (const { id } of places.filter(({ id }) => !states.has(id)))
-    for (const state of await oneState(ctx.db, { me: me.id, id })) states.set(id, state);
   const outline = await outlinesOf(call, places);
-  return places
-    .map((place) => {
-      const state = states.get(place.id);
-      return Object.assign(outline(place, state?.topic, true), detailsOf(me, place, state, notices.get(place.id)));
-    })
-    .sort(byName);
+  const conversations: Conversation[] = places.map((place) => {
+    const state = states.get(place.id);
+    return Object.assign(outline(place, state?.topic, true), detailsOf(me, place, state, notices.get(place.id)));
+  });
+  return { conversations: conversations.sort(byName), more: all.length > limit };
 }
 
 export async function presentConversation(call: Viewing, id: string): Promise<{ conversation: Conversation }> {
   const { ctx, me, scope } = call;
   const place = await scope.access(id);
   const [state] = await oneState(ctx.db, { me: me.id, id });
-  const [notices] = await noticesInOne(ctx.db, { me: me.id, id });
+  const [notices] = await noticesIn(ctx.db, { me: me.id, ids: [id] });
   const outline = (await outlinesOf(call, [place]))(place, state?.topic, !!state?.joins);
   const followed = outline.joined || !state ? state : { ...state, unread: 0, position: null };
   return { conversation: { ...outline, ...detailsOf(me, place, followed, notices) } };

@@ -3,14 +3,14 @@ import { lazy, useEffect } from "react";
 import { useParams, useSearchParams } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { Conversation, Message } from "../../lib/api.ts";
-import { stillShown, useAction, useOperation } from "../../lib/data.ts";
+import { useAction, useOperation } from "../../lib/data.ts";
 import { useDirectory } from "../../lib/directory.ts";
 import { plural } from "../../lib/format.ts";
 import { Slot } from "../../lib/registry.tsx";
 import { useRemembered } from "../../lib/remembered.ts";
 import { Badge, Button, cx, LevelBadge, Loaded, Page } from "../../ui/index.ts";
 import { TopBar, useTitle } from "../../ui/page.tsx";
-import { ConversationIcon, conversationPath, useJoined, useTitleOf } from "../conversations/conversations.tsx";
+import { ConversationIcon, conversationPath, useConversation, useTitleOf } from "../conversations/conversations.tsx";
 import { Beginning } from "./beginning.tsx";
 import { MessageRow } from "./message.tsx";
 import { Divider } from "./message-list.tsx";
@@ -111,10 +111,7 @@ function Shown({ conversation }: { conversation: Conversation }) {
 
 export function ConversationPage() {
   const { id = "" } = useParams();
-  const joined = useJoined();
-  const mine = joined?.find((conversation) => conversation.id === id);
-  const query = useOperation("conversations.get", joined && !mine ? { conversation: id } : null);
-  const conversation = mine ?? stillShown(query)?.conversation;
+  const { conversation, query } = useConversation(id);
   if (conversation) return <Shown key={id} conversation={conversation} />;
   return (
     <Page title="Conversation">

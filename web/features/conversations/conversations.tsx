@@ -1,13 +1,28 @@
 import { Hash, Lock, Users } from "lucide-react";
 import { navigate } from "wouter/use-browser-location";
 import { call, type Output } from "../../lib/api.ts";
-import { refresh, useOperation } from "../../lib/data.ts";
+import { refresh, stillShown, useOperation } from "../../lib/data.ts";
 import { useDirectory } from "../../lib/directory.ts";
 import { Avatar } from "../../ui/index.ts";
 
 type Listed = Output<"conversations.list">["conversations"][number];
 
-export const useJoined = () => useOperation("conversations.joined", {}).data?.conversations;
+/** With their unread counts. Someone who is in very many gets those that are most active. */
+export const useActive = () => useOperation("conversations.joined", {}).data?.conversations;
+
+export function useJoined(): Listed[] | undefined {
+  const active = useOperation("conversations.joined", {}).data;
+  const readable = useOperation("conversations.list", active?.more ? {} : null).data;
+  return active?.more ? readable?.conversations.filter(({ joined }) => joined) : active?.conversations;
+}
+
+/** One of very many may drop out of the active ones while it is open, so it is loaded on its own too. */
+export function useConversation(id: string | undefined) {
+  const active = useOperation("conversations.joined", {}).data;
+  const mine = active?.conversations.find((conversation) => conversation.id === id);
+  const query = useOperation("conversations.get", id && active && (active.more || !mine) ? { conversation: id } : null);
+  return { conversation: mine ?? stillShown(query)?.conversation, query };
+}
 
 export function conversationPath(id: string, view: { thread?: string; message?: string; details?: "" } = {}) {
   const search = new URLSearchParams(view).toString();

@@ -1,15 +1,15 @@
-import { Compass, Plus } from "lucide-react";
+import { ChevronDown, Compass, Plus } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
-import { useLocation } from "wouter";
+import { useLocation, useRoute } from "wouter";
 import type { Conversation } from "../../lib/api.ts";
 import { useOperation } from "../../lib/data.ts";
 import { useMay } from "../../lib/directory.ts";
 import { openPath } from "../../lib/feature.ts";
 import { useShortcut } from "../../lib/shortcuts.ts";
-import { Avatar, IconButton, Name } from "../../ui/index.ts";
+import { Avatar, Button, IconButton, Name } from "../../ui/index.ts";
 import { SidebarLink } from "../../ui/sidebar-link.tsx";
 import { preload } from "../chat/history.ts";
-import { ConversationIcon, conversationPath, useJoined, useTitleOf } from "./conversations.tsx";
+import { ConversationIcon, conversationPath, useConversation, useTitleOf } from "./conversations.tsx";
 
 const NewChannel = lazy(() => import("./new-channel.tsx"));
 const NewMessage = lazy(() => import("./new-message.tsx"));
@@ -23,15 +23,30 @@ const Group = ({ title, action, children }: { title: string; action: ReactNode; 
   </div>
 );
 
+const MOST_SHOWN = 1000;
+
+/** The most active of the viewer's conversations, and the one that is open if that is not among them. */
+function useShown() {
+  const [limit, setLimit] = useState<number>();
+  const { data } = useOperation("conversations.joined", { limit }, { keepPrevious: true });
+  const open = useConversation(useRoute("/c/:id")[1]?.id).conversation;
+  const active = data?.conversations ?? [];
+  const leftOut = open?.joined && data?.more && !active.some(({ id }) => id === open.id) ? [open] : [];
+  return {
+    shown: [...leftOut, ...active].filter(({ archived }) => !archived),
+    showMore: data?.more && !limit ? () => setLimit(MOST_SHOWN) : undefined,
+  };
+}
+
 export function ConversationList() {
   const member = useMay("conversations.create");
   const [path, navigate] = useLocation();
   const titleOf = useTitleOf();
   const [Dialog, setDialog] = useState<typeof NewChannel>();
   const assistant = useOperation("agents.list", {}).data?.default;
-  const joined = (useJoined() ?? []).filter(({ archived }) => !archived);
-  const channels = joined.filter(({ kind }) => kind !== "dm");
-  const dms = joined.filter(({ kind }) => kind === "dm");
+  const { shown, showMore } = useShown();
+  const channels = shown.filter(({ kind }) => kind !== "dm");
+  const dms = shown.filter(({ kind }) => kind === "dm");
 
   function step(by: number, unreadOnly: boolean) {
     const isOpen = ({ id }: Conversation) => conversationPath(id) === path;
@@ -79,6 +94,11 @@ export function ConversationList() {
         )}
         {dms.map(link)}
       </Group>
+      {showMore && (
+        <Button variant="ghost" size="sm" icon={ChevronDown} className="mt-2" onClick={showMore}>
+          Show quieter conversations
+        </Button>
+      )}
       <Suspense>{Dialog && <Dialog onClose={() => setDialog(undefined)} />}</Suspense>
     </>
   );

@@ -4,7 +4,9 @@ import { Field, Section, Select } from "../../ui/index.ts";
 
 type Alerts = Input<"notifications.setAlerts">["alerts"];
 
-export function AlertsChoice({ conversation: { id, kind }, label }: { conversation: Conversation; label: string }) {
+type Props = { conversation: Pick<Conversation, "id" | "kind">; label: string };
+
+export function AlertsChoice({ conversation: { id, kind }, label }: Props) {
   const chosen = useOperation("notifications.preferences", {}).data?.conversations;
   const set = useAction("notifications.setAlerts");
   const stored = chosen?.find(({ conversation }) => conversation === id)?.alerts ?? "usual";

@@ -6,7 +6,7 @@ import { useDirectory } from "../../lib/directory.ts";
 import { useListed } from "../../lib/registry.tsx";
 import { Avatar, Dialog, Input, toast } from "../../ui/index.ts";
 import { useSuggestions } from "../../ui/suggestions.tsx";
-import { ConversationIcon, conversationPath, openDm, useJoined, useTitleOf } from "../conversations/conversations.tsx";
+import { ConversationIcon, conversationPath, openDm, useActive, useTitleOf } from "../conversations/conversations.tsx";
 
 const MOST = 8;
 
@@ -26,11 +26,13 @@ const page = (path: string, lead: ReactNode, name: string, hint = "Page"): Comma
 function useCommands(): Command[] {
   const { entries } = useDirectory();
   const titleOf = useTitleOf();
-  const joined = useJoined() ?? [];
-  const others = useOperation("conversations.list", {}).data?.conversations.filter((each) => !each.joined) ?? [];
-  const written = new Set(joined.filter(({ kind }) => kind === "dm").map(({ name }) => name));
+  const active = useActive() ?? [];
+  const ids = new Set(active.map(({ id }) => id));
+  const others = useOperation("conversations.list", {}).data?.conversations.filter(({ id }) => !ids.has(id)) ?? [];
+  const conversations = [...active.toSorted((a, b) => b.unread - a.unread), ...others];
+  const written = new Set(conversations.filter(({ kind }) => kind === "dm").map(({ name }) => name));
   return [
-    ...[...joined.toSorted((a, b) => b.unread - a.unread), ...others].map((each) =>
+    ...conversations.map((each) =>
       page(
         conversationPath(each.id),
         <ConversationIcon conversation={each} />,
