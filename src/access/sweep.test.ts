@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { office } from "../../test/support/office.ts";
+import { changeGrants } from "./grants.ts";
 import { changePlace } from "./places.ts";
-import { changeAgentPrincipal, changeStanding } from "./principals.ts";
+import { changeAgentPrincipal, changeStanding, EVERYONE, peopleIn } from "./principals.ts";
 import { scopeOfTurn } from "./scope.ts";
 import { saveSources } from "./sources.ts";
 import { sweep } from "./sweep.ts";
@@ -11,7 +12,7 @@ test("a sweep settles the plain places, and leaves to the exact check only those
   const open = { everyone: "read", helper: "read" };
   const ids = {
     workspace: "workspace",
-    general: await place("public", "general", { everyone: "write" }, { vouchedUntil: Date.now() + 60_000 }),
+    general: await place("public", "general", { ...open, eng: "write" }, { vouchedUntil: Date.now() + 60_000 }),
     lapsed: await place("public", "lapsed", { everyone: "write" }, { vouchedUntil: 1 }),
     handbook: await place("space", "handbook", open),
     code: await place("repository", "code", open, { needsCode: true }),
@@ -94,4 +95,31 @@ test("text whose source set has been lost is withheld, and text with no sources 
   expect(await shown()).toEqual([true, true]);
   await ctx.db.deleteFrom("source_sets").execute();
   expect(await shown()).toEqual([false, true]);
+});
+
+test("a channel that stops being public leaves an agent's scope at once, though everyone still reads it", async () => {
+  const { ctx, place, ann, helper } = await office();
+  const news = await place("public", "news", { everyone: "read" });
+  const audience = await place("dm", "dm", { ann: "write", helper: "read" });
+  const roots = () => scopeOfTurn(ctx, { asker: ann.id, agent: helper.id, conversation: audience }).roots();
+  expect(await roots()).toContain(news);
+  await changePlace(ctx, news, { kind: "private" }, null);
+  expect(await roots()).not.toContain(news);
+});
+
+test("a place that names people one by one is for a public audience only while it names every member", async () => {
+  const { ctx, place, ann, helper } = await office();
+  const members = (await peopleIn(ctx, [EVERYONE])).map((principal) => ({ principal, role: "read" }));
+  const [audience, named] = [
+    await place("public", "general", { everyone: "write" }),
+    await place("space", "named", { helper: "read" }),
+  ];
+  const roots = () => scopeOfTurn(ctx, { asker: ann.id, agent: helper.id, conversation: audience }).roots();
+  await changeGrants(ctx, named, { add: members, by: null });
+  expect(await roots()).toContain(named);
+  for (const member of members) {
+    await changeGrants(ctx, named, { add: [{ ...member, expiresAt: 1 }], by: null });
+    expect(await roots()).not.toContain(named);
+    await changeGrants(ctx, named, { add: [member], by: null });
+  }
 });

@@ -53,14 +53,16 @@ const witness = (person: Sql, now: Sql) => sql`witness as materialized (select c
 
 const forTurn = prepared((_, { person, agent, audience, now }: Slots<Viewers>) => {
   const agents = sql`
-    select id from places where kind = 'public' union all select 'workspace'
-    union all select g.place from grants g where g.principal = (select ${agent}) and ${unexpired("g", now)}`;
+    select 'workspace' as id union all select g.place from grants g where g.principal = (select ${agent}) and ${unexpired("g", now)}`;
   const spaces = sql`select id from places where kind = 'space' and (select open_spaces from principals where id = ${agent}) = 1`;
   // 2 equivalent mutants: a longer list only leaves more to the exact check.
   const notListedAsOpen = sql`(t.team != 'everyone' or (select role from principals where id = ${person}) = 'guest')`;
-  return sql<Lists<"open" | "witness" | "witnessed" | "agents" | "spaces" | "doubtful"> & { strangers: number }>`
+  return sql<
+    Lists<"open" | "channels" | "witness" | "witnessed" | "agents" | "spaces" | "doubtful"> & { strangers: number }
+  >`
     with ${audienceTables(audience, now)}, ${witness(person, now)}
     select ${listOf(heldBy(person, sql`t.team = 'everyone'`, now))} as open,
+      ${listOf(sql`select id from places where kind = 'public'`)} as channels,
       (select id from witness) as witness,
       ${listOf(heldBy(sql`(select coalesce(id, ${person}) from witness)`, notListedAsOpen, now))} as witnessed,
       ${listOf(agents)} as agents,
@@ -69,15 +71,33 @@ const forTurn = prepared((_, { person, agent, audience, now }: Slots<Viewers>) =
       (select max(outsiders) from audience) + (select count(*) from guests) as strangers`;
 });
 
+/** Sorts what `everyone` holds, and the public channels, into those that are both and those that are only one. */
+function compare({ open, channels }: Lists<"open" | "channels">) {
+  const [both, onlyOpen, onlyPublic] = [[] as string[], [] as string[], setOf(channels)];
+  for (const id of idsIn(open)) (onlyPublic.delete(id) ? both : onlyOpen).push(id);
+  return { open, channels, both, onlyOpen, onlyPublic };
+}
+
+// 1 equivalent mutant: the first sweep replaces it.
+// Those two lists are long and seldom change. They are read each time, and only the work of comparing them is spared.
+let compared = compare({ open: null, channels: null });
+
 async function sweepTurn(db: Database, viewers: Viewers): Promise<Swept> {
   const lists = theRow(await forTurn(db, viewers));
   // Nothing is open to a guest or an outsider for a plain reason.
   if (lists.strangers !== 0) return { sure: [], maybe: idsIn(viewers.audience).concat(idsIn(lists.witnessed)) };
 
-  const [agents, spaces, doubts] = [setOf(lists.agents), setOf(lists.spaces), setOf(lists.doubtful)];
+  // 1 equivalent mutant: it compares the same lists again.
+  if (lists.open !== compared.open || lists.channels !== compared.channels) compared = compare(lists);
+  const agents = setOf(lists.agents).union(compared.onlyPublic);
+  const [spaces, doubts] = [setOf(lists.spaces), setOf(lists.doubtful)];
   const sure: string[] = [];
   const maybe = [...doubts].filter((id) => agents.has(id));
-  for (const id of idsIn(lists.open))
+  for (const id of compared.both) {
+    agents.delete(id);
+    (doubts.has(id) ? maybe : sure).push(id);
+  }
+  for (const id of compared.onlyOpen)
     if (doubts.has(id)) maybe.push(id);
     else if (agents.delete(id) || spaces.delete(id)) sure.push(id);
 
