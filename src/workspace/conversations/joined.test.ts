@@ -43,3 +43,11 @@ test("a conversation that the caller cannot read takes no room, and is not hinte
   await changePlace(ctx, firmware.id, { needsCode: true }, null);
   expect(await joined(guest, 1)).toEqual([expect.not.stringMatching(/^$|firmware|staff/), false]);
 });
+
+test("the preview of an invitation says if they are in already", async () => {
+  const { founder } = await acme();
+  const input = { conversation: "#leads", member: "newcomer" };
+  expect(await founder.call("conversations.previewInvite", input)).toMatchObject({ joined: false });
+  await founder.call("conversations.invite", input);
+  expect(await founder.call("conversations.previewInvite", input)).toEqual({ narrows: [], joined: true });
+});

@@ -11,7 +11,7 @@ import { ByHandle, Next } from "../../platform/pages.ts";
 import { HandleRef, Id } from "../../platform/shapes.ts";
 import { newcomerArrived } from "../people/people.ts";
 import { accessConversation, ConversationRef, isMirror, needUnmirrored } from "./conversations.ts";
-import { addMember, removeMember } from "./membership.ts";
+import { addMember, isIn, removeMember } from "./membership.ts";
 import { OneConversation } from "./operations.ts";
 import { presentConversation } from "./present.ts";
 
@@ -51,12 +51,17 @@ export const previewInvite = operation({
     "Those of the caller's places that agents could no longer use in a conversation if this member joined it.",
   who: "member",
   input: Change,
-  output: z.object({ narrows: z.array(z.object({ id: Id, kind: z.enum(PLACE_KINDS), name: z.string() })) }),
+  output: z.object({
+    narrows: z.array(z.object({ id: Id, kind: z.enum(PLACE_KINDS), name: z.string() })),
+    joined: z.boolean().describe("They are in it already"),
+  }),
   async run({ ctx, me, scope }, { conversation, member }) {
     const place = await accessConversation(scope, conversation);
-    const lost = await lostByInviting(ctx, scope, place, await accessPrincipal(ctx, me, member, JOINERS));
+    const invited = await accessPrincipal(ctx, me, member, JOINERS);
+    const [lost, joined] = await Promise.all([lostByInviting(ctx, scope, place, invited), isIn(ctx, place, invited)]);
     return {
       narrows: lost.map(({ id, kind, name }) => ({ id, kind, name })).sort((a, b) => a.name.localeCompare(b.name)),
+      joined,
     };
   },
 });

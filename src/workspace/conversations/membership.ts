@@ -6,8 +6,11 @@ import type { Context } from "../../platform/context.ts";
 import { announceChange, membership } from "./conversations.ts";
 import { markAllRead } from "./unread.ts";
 
+export const isIn = async (ctx: Context, place: Place, member: Principal) =>
+  (await holdersOf(ctx, place, member.id)).length > 0;
+
 export async function addMember(ctx: Context, place: Place, member: Principal, by: string | null) {
-  if ((await holdersOf(ctx, place, member.id)).length) return;
+  if (await isIn(ctx, place, member)) return;
   await changeGrants(ctx, place.id, { add: [membership(member)], by });
   if (member.kind === "person") await markAllRead(ctx, member.id, place.id);
   await announceChange(ctx, place.id);

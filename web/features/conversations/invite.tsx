@@ -13,7 +13,7 @@ export function Invite(props: { conversation: Conversation; present: string[]; o
   const entry = useEntry(member);
   const input = { conversation: props.conversation.id, member };
   const preview = useOperation("conversations.previewInvite", member ? input : null);
-  const narrows = preview.data?.narrows ?? [];
+  const { narrows = [], joined } = preview.data ?? {};
   async function invite() {
     await call("conversations.invite", input);
     await refresh("conversations");
@@ -22,7 +22,7 @@ export function Invite(props: { conversation: Conversation; present: string[]; o
   return (
     <Form
       submit={narrows.length ? "Add anyway" : "Add"}
-      disabled={!preview.data || preview.isFetching}
+      disabled={!preview.data || preview.isFetching || joined}
       onSubmit={invite}
     >
       <Field label="Who" hint="They will be able to read the channel's history.">
@@ -35,6 +35,7 @@ export function Invite(props: { conversation: Conversation; present: string[]; o
         />
       </Field>
       {preview.error && <Notice tone="danger">{preview.error.message}</Notice>}
+      {joined && <Notice>{entry?.name} is in this channel already.</Notice>}
       {narrows.length > 0 && (
         <Notice tone="warn">
           <p className="font-semibold">Agents will no longer use these here, since {entry?.name} cannot read them:</p>
