@@ -44,6 +44,20 @@ export function send(client: pg.PoolClient, { sql, parameters, name }: Statement
   });
 }
 
+const planModes = new WeakMap<pg.PoolClient, string>();
+
+/**
+ * Left to itself, each connection plans a prepared statement afresh five times before it keeps a plan, and a scope's
+ * query takes far longer to plan than to run. Any other statement is still planned for its own values.
+ */
+function setPlanMode(client: pg.PoolClient, { name }: Statement) {
+  const mode = name ? "force_generic_plan" : "auto";
+  if (planModes.get(client) === mode) return;
+  planModes.set(client, mode);
+  // If the connection is lost, the statement that follows says so.
+  send(client, { sql: `set plan_cache_mode = ${mode}`, parameters: [] }).catch(() => {});
+}
+
 type Read = { statement: Statement; resolve(outcome: Outcome): void; reject(error: unknown): void };
 
 /** Reads that are asked for at about the same moment share a connection and a round trip. */
@@ -55,11 +69,13 @@ export function batchedReader(pool: pg.Pool) {
     await setImmediate();
     if (gathering === batch) gathering = undefined;
     let failed = false;
-    const answer = ({ statement, resolve, reject }: Read) =>
-      send(client, statement).then(resolve, (error) => {
+    function answer({ statement, resolve, reject }: Read) {
+      setPlanMode(client, statement);
+      return send(client, statement).then(resolve, (error) => {
         failed = true;
         reject(error);
       });
+    }
     await Promise.all(batch.map(answer));
     client.release(failed); // its connection may be the cause
   }

@@ -23,9 +23,12 @@ export function openPostgres(url: string, log: Log, onForeignCommit: () => void)
     types,
   };
   const lost = (error: unknown) => log.warn({ error }, "lost a database connection");
-  const readers = new pg.Pool({ ...settings, max: 8, pipeline: true }).on("error", () => {});
-  const writers = new pg.Pool({ ...settings, max: 1, idleTimeoutMillis: 0, pipeline: true }).on("error", () => {});
-  for (const pool of [readers, writers]) pool.on("connect", (client) => client.on("error", lost));
+  // An idle connection is kept: a new one has to plan every statement again.
+  const poolOf = (max: number) =>
+    new pg.Pool({ ...settings, max, idleTimeoutMillis: 0, pipeline: true })
+      .on("error", () => {})
+      .on("connect", (client) => client.on("error", lost));
+  const [readers, writers] = [poolOf(8), poolOf(1)];
 
   const node = crypto.randomUUID();
   let writer: Writer | undefined;
