@@ -6,6 +6,8 @@ import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import type { LoggedEvent } from "../../platform/events.ts";
 
 const BATCH = 200;
+/** So many events are presented side by side, to share their round trips. They are still sent in order. */
+const AT_ONCE = 8;
 /** Past this many events, loading afresh is quicker than replaying. */
 const LONGEST_REPLAY = 20_000;
 
@@ -18,6 +20,8 @@ export interface Listener {
   stillSignedIn(): Promise<boolean>;
   end(): void;
 }
+
+type Frame = { bytes: Buffer; to: Listener[] };
 
 const eventsAfter = prepared((db, $: Slots<{ position: number }>) =>
   db.selectFrom("events").selectAll().where("seq", ">", $.position).orderBy("seq").limit(BATCH),
@@ -107,28 +111,39 @@ class Stream {
     // An event is presented as things stand now, so of several that are alike only the last says anything.
     const keyOf = ({ type, data, place, people }: LoggedEvent) => `${type}${data}${place}${people}`;
     const latest = new Map(events.map((event) => [keyOf(event), event]));
-    for (const event of events)
-      if (latest.get(keyOf(event)) === event || event.type === accessChanged.type)
-        await this.#offer(event, online, listeners);
+    const due = events.filter((event) => latest.get(keyOf(event)) === event || event.type === accessChanged.type);
+    while (due.length) {
+      const renderings = due.splice(0, AT_ONCE).map((event) => ({ event, frames: this.#render(event, online) }));
+      for (const { frames } of renderings) frames.catch(() => {}); // it throws below, in its turn
+      for (const { event, frames } of renderings) await this.#send(event, await frames, listeners);
+    }
     for (const listener of offered) listener.position = Math.max(listener.position, events.at(-1)?.seq ?? 0);
     return events.length;
   }
 
-  async #offer(event: LoggedEvent, online: Map<string, Listener[]>, present: ReadonlySet<Listener>) {
+  async #render(event: LoggedEvent, online: Map<string, Listener[]>): Promise<Frame[]> {
     const ctx = this.#ctx;
     const { type, seq } = event;
     const presenter = this.#presenters.get(type);
-    if (!presenter) return;
+    if (!presenter) return [];
 
+    const frames: Frame[] = [];
     for (const { people, scope } of await hearersOf(ctx, event, online)) {
       const shown = await presenter.present(ctx, scope, JSON.parse(event.data) as never);
       if (!shown) continue;
-      const frame = Buffer.from(JSON.stringify({ type, cursor: cursorAt(ctx, seq), ...shown }));
-      for (const listener of people.flatMap((person) => online.get(person) ?? [])) {
-        if (type === accessChanged.type && !event.place && !(await listener.stillSignedIn())) listener.end();
+      const bytes = Buffer.from(JSON.stringify({ type, cursor: cursorAt(ctx, seq), ...shown }));
+      frames.push({ bytes, to: people.flatMap((person) => online.get(person) ?? []) });
+    }
+    return frames;
+  }
+
+  async #send({ type, seq, place }: LoggedEvent, frames: Frame[], present: ReadonlySet<Listener>) {
+    for (const { bytes, to } of frames) {
+      for (const listener of to) {
+        if (type === accessChanged.type && !place && !(await listener.stillSignedIn())) listener.end();
         if (listener.position >= seq || !present.has(listener)) continue;
         listener.position = seq;
-        listener.send(frame);
+        listener.send(bytes);
       }
     }
   }
