@@ -8,10 +8,16 @@ import { guestsKnowing } from "./directory.ts";
  */
 export const accessChanged = event("access.changed").of<{
   place?: string;
+  /** In the stead of `place`, for one change to many. */
+  places?: readonly string[];
   people?: readonly string[];
   /** They have only lost a session or a token, and may read all that they could. */
   signedOut?: true;
 }>();
+
+/** The places that a change of access is about, however it names them. */
+export const placesOf = ({ place, places = [] }: { place?: string; places?: readonly string[] }) =>
+  place ? [place] : places;
 
 export const levelChanged = event("level.changed").of<{ place: string }>();
 

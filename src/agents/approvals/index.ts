@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { accessChanged } from "../../access/changes.ts";
+import { accessChanged, placesOf } from "../../access/changes.ts";
 import { presenter } from "../../access/delivery.ts";
 import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { feature } from "../../platform/feature.ts";
@@ -39,11 +39,12 @@ const mootWithCard = itemDeleted.on(async (ctx, { cards = [] }) => {
   for (const { kind, id } of cards) if (kind === "approval") await settle(ctx, id, { state: "moot" });
 });
 
-const mootWithAccess = accessChanged.on(async (ctx, { place, people = [] }) => {
+const mootWithAccess = accessChanged.on(async (ctx, { people = [], ...change }) => {
+  const places = new Set(placesOf(change));
   for (const row of await allFlagged(ctx.db, {})) {
     const footing = footingOf(row);
     const touched =
-      [footing.place, ...footing.sources].includes(place ?? "") ||
+      [footing.place, ...footing.sources].some((place) => places.has(place)) ||
       people.includes(row.owner) ||
       people.includes(row.asker);
     if (touched) await review(ctx, await approvalRow(ctx, row.id));

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { accessChanged } from "../../access/changes.ts";
+import { accessChanged, placesOf } from "../../access/changes.ts";
 import type { Context } from "../../platform/context.ts";
 import { itemsOf, prepared, type Slots } from "../../platform/database/prepared.ts";
 import { agentSaved } from "../definitions/save.ts";
@@ -8,8 +8,8 @@ import { pauseIfBlocked, resumed, storeRoutine } from "./runs.ts";
 import type { Routine } from "./tables.ts";
 
 const touched = prepared(
-  (_, $: Slots<{ place?: string; people: readonly string[] }>) => sql<Routine>`
-    select * from routines where conversation = ${$.place} and state = 'active'
+  (_, $: Slots<{ places: readonly string[]; people: readonly string[] }>) => sql<Routine>`
+    select * from routines where conversation in ${itemsOf($.places)} and state = 'active'
     union select * from routines where sponsor in ${itemsOf($.people)} and state = 'active'`,
 );
 const ofAgent = prepared((db, $: Slots<{ agent: string }>) =>
@@ -24,8 +24,8 @@ export const routinesOf = ({ db }: Context, agent: string) => ofAgent(db, { agen
 /** A sponsor vouched for the agent as it was. Until they save again, what it writes in their name needs approval. */
 export const noteEditOf = ({ db }: Context, agent: string, by?: string) => markUnreviewed(db, { agent, by: by ?? "" });
 
-export const pauseOnLostAccess = accessChanged.on(async (ctx, { place, people = [] }) => {
-  for (const routine of await touched(ctx.db, { place, people })) await pauseIfBlocked(ctx, routine);
+export const pauseOnLostAccess = accessChanged.on(async (ctx, { people = [], ...change }) => {
+  for (const routine of await touched(ctx.db, { places: placesOf(change), people })) await pauseIfBlocked(ctx, routine);
 });
 
 export const followAgent = agentSaved.on(async (ctx, { before, after, by }) => {

@@ -1,11 +1,9 @@
-import { accessChanged } from "../../access/changes.ts";
-import { changeGrants, type Grant, holdersOf } from "../../access/grants.ts";
-import { changePlace, createPlace, WORKSPACE } from "../../access/places.ts";
-import { EVERYONE, peopleIn } from "../../access/principals.ts";
-import { readersAmong } from "../../access/readers.ts";
-import { unvouched } from "../../access/sources.ts";
+import { changeGrants, type Grant } from "../../access/grants.ts";
+import { lapse } from "../../access/lapse.ts";
+import { changePlace, createPlace } from "../../access/places.ts";
+import { EVERYONE } from "../../access/principals.ts";
 import type { Context } from "../../platform/context.ts";
-import { prepared, type Slots } from "../../platform/database/prepared.ts";
+import { itemsOf, prepared, type Slots } from "../../platform/database/prepared.ts";
 import { announceChange, nameIsTaken } from "../../workspace/conversations/conversations.ts";
 import type { SlackChannel } from "../shapes.ts";
 import type { ChannelRow } from "../tables.ts";
@@ -152,20 +150,17 @@ export function saveChannel(ctx: Context, { channel, team, snapshot, at, joined 
   });
 }
 
-/** Slack no longer says who reads it, so no one does. */
-export function stopVouching(ctx: Context, row: ChannelRow, at: number): Promise<void> {
-  return ctx.db.atomically(async () => {
-    const now = await knownChannel(ctx, row.conversation);
-    if (!now || now.checked_at > at) return;
-    await record(ctx.db, { ...now, checked_at: at, joined: 0 });
-    const place = row.conversation;
-    const holders = (await holdersOf(ctx, { id: place, role: "read" })).map(({ id }) => id);
-    // Members hear as one audience, since listing thousands of them for each public channel takes too long.
-    const open = holders.includes(EVERYONE) && !(await unvouched(ctx, [place])).size;
-    const named = holders.filter((id) => id !== EVERYONE);
-    const people = await readersAmong(ctx, await peopleIn(ctx, named), [place]);
-    await changePlace(ctx, place, { vouchedUntil: 0 }, null);
-    if (open) await accessChanged.emit(ctx, { place }, { place: WORKSPACE });
-    if (people.length) await accessChanged.emit(ctx, { place }, { people });
-  });
+const leave = prepared((db, $: Slots<{ conversations: readonly string[]; at: number }>) =>
+  db
+    .updateTable("slack_channels")
+    .set({ checked_at: $.at, joined: 0 })
+    .where("conversation", "in", itemsOf($.conversations))
+    .where("checked_at", "<=", $.at)
+    .returning("conversation"),
+);
+
+/** Slack no longer says who reads these, so no one does. One that Slack has spoken of since `at` is left alone. */
+export function stopVouching(ctx: Context, channels: readonly Pick<ChannelRow, "conversation">[], at: number) {
+  const idsOf = (rows: typeof channels) => rows.map(({ conversation }) => conversation);
+  return ctx.db.atomically(async () => lapse(ctx, idsOf(await leave(ctx.db, { conversations: idsOf(channels), at }))));
 }

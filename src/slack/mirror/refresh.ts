@@ -48,7 +48,7 @@ export function lookUpChannel(ctx: Context, slack: Slack, id: string, listed?: L
     if (refusalOf(error) !== "channel_not_found") throw error;
     return async () => {
       const known = await knownChannel(ctx, id);
-      if (known) await stopVouching(ctx, known, at);
+      if (known) await stopVouching(ctx, [known], at);
       return undefined;
     };
   });

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { accessChanged } from "../../access/changes.ts";
+import { accessChanged, placesOf } from "../../access/changes.ts";
 import type { Context } from "../../platform/context.ts";
 import { itemsOf, prepared, type Slots } from "../../platform/database/prepared.ts";
 import { job } from "../../platform/jobs.ts";
@@ -91,8 +91,9 @@ export const regrant = job({
   },
 });
 
-export const reviewOnAccessChange = accessChanged.on(async (ctx, { place, people, signedOut }) => {
+export const reviewOnAccessChange = accessChanged.on(async (ctx, { people, signedOut, ...change }) => {
   if (signedOut || !(await installation.get(ctx))) return;
   if (people) await regrant.enqueue(ctx, null, { key: "all" });
-  await (place ? review.enqueue(ctx, place, { key: place }) : reviewAll(ctx));
+  const [place, another] = placesOf(change);
+  await (place && !another ? review.enqueue(ctx, place, { key: place }) : reviewAll(ctx));
 });

@@ -150,8 +150,8 @@ async function uninstall(ctx: Context, by: string | null) {
   await installation.set(ctx, null);
   for (const name of Object.values(SECRETS)) await deleteSecret(ctx, name);
   await forgetSignIn(ctx);
-  const live = await ctx.db.selectFrom("slack_channels").selectAll().where("checked_at", ">", 0).execute();
-  for (const row of live) await stopVouching(ctx, row, Date.now());
+  const live = await ctx.db.selectFrom("slack_channels").select("conversation").where("checked_at", ">", 0).execute();
+  await stopVouching(ctx, live, Date.now());
   await audit(ctx, { action: "slack.disconnected", by, detail: { team } });
 }
 
