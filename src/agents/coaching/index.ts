@@ -29,7 +29,7 @@ const abilities = operation({
   }),
   async run({ ctx, me, scope }, input) {
     const agent = await accessAgent(ctx, me, input.agent);
-    const definition = await visibleDefinition(scope, agent);
+    const definition = await visibleDefinition({ ctx, scope }, agent);
     const places = await readByAgent(ctx, agent.id, await scope.list(GRANTED));
     return {
       places: places

@@ -36,7 +36,7 @@ const get = operation({
   who: "person",
   input: z.strictObject({ agent: HandleRef }),
   output: OneAgent,
-  run: async ({ ctx, me, scope }, { agent }) => presentAgent(me, scope, await accessAgent(ctx, me, agent)),
+  run: async ({ ctx, me, scope }, { agent }) => presentAgent({ ctx, me, scope }, await accessAgent(ctx, me, agent)),
 });
 
 const templates = operation({

@@ -2,7 +2,9 @@ import { z } from "zod";
 import { editsAgent } from "../../access/ownership.ts";
 import type { Person } from "../../access/principals.ts";
 import type { Scope } from "../../access/scope.ts";
+import type { Context } from "../../platform/context.ts";
 import { Id } from "../../platform/shapes.ts";
+import { repositoriesIn } from "../../workspace/code/repositories.ts";
 import { type Agent, definitionOf } from "./agents.ts";
 import { Definition } from "./definition.ts";
 
@@ -24,15 +26,18 @@ export function listedAgent(me: Person, agent: Agent): z.infer<typeof ListedAgen
   return { id, handle, name, description, enabled, lifecycle, revision, skills, can: { edit: editsAgent(me, agent) } };
 }
 
+type Viewer = { ctx: Context; scope: Scope };
+
 /** Gives the definition of any of these agents, without the grants on places that the viewer cannot read. */
-export async function definitionsSeenBy(scope: Scope, agents: readonly Agent[]) {
-  const readable = await scope.covers(
-    agents.flatMap(({ spaces, connectionGrants }) => [
-      ...Object.keys(spaces),
-      ...connectionGrants.map(({ connection }) => connection),
-    ]),
-  );
-  const known = agents.some(({ repositories }) => repositories.length) ? await scope.list(["repository"]) : [];
+export async function definitionsSeenBy({ ctx, scope }: Viewer, agents: readonly Agent[]) {
+  const granted = agents.flatMap(({ spaces, connectionGrants }) => [
+    ...Object.keys(spaces),
+    ...connectionGrants.map(({ connection }) => connection),
+  ]);
+  const [readable, known] = await Promise.all([
+    scope.covers(granted),
+    agents.some(({ repositories }) => repositories.length) ? repositoriesIn(ctx, scope) : [],
+  ]);
   const named = new Set(known.map(({ name }) => name.toLowerCase()));
   return (agent: Agent): Definition => ({
     ...definitionOf(agent),
@@ -43,14 +48,15 @@ export async function definitionsSeenBy(scope: Scope, agents: readonly Agent[]) 
   });
 }
 
-export const visibleDefinition = async (scope: Scope, agent: Agent) => (await definitionsSeenBy(scope, [agent]))(agent);
+export const visibleDefinition = async (viewer: Viewer, agent: Agent) =>
+  (await definitionsSeenBy(viewer, [agent]))(agent);
 
 export const OneAgent = z.object({
   agent: ListedAgent,
   definition: Definition.nullable().describe("For its editors alone"),
 });
 
-export const presentAgent = async (me: Person, scope: Scope, agent: Agent) => ({
-  agent: listedAgent(me, agent),
-  definition: editsAgent(me, agent) ? await visibleDefinition(scope, agent) : null,
+export const presentAgent = async (call: Viewer & { me: Person }, agent: Agent) => ({
+  agent: listedAgent(call.me, agent),
+  definition: editsAgent(call.me, agent) ? await visibleDefinition(call, agent) : null,
 });

@@ -36,7 +36,7 @@ const preview = operation({
     return {
       inWords: await inWords(timing, firstDue(timing, now)),
       nextRuns: dueTimes(timing, now, RUNS_SHOWN_AHEAD).map((time) => localTime(time, timing.timezone)),
-      waitsFor: callsThatWait(await visibleDefinition(scope, agent)),
+      waitsFor: callsThatWait(await visibleDefinition({ ctx, scope }, agent)),
     };
   },
 });

@@ -41,7 +41,7 @@ export const update: Planner<"update_agent"> = async (call, item) => {
   const handle = handleFor({ ...agent, ...patch });
   if (handle !== agent.handle && isManager(agent)) throw invalid("patch.requestedHandle: @earshot keeps its handle.");
   if (handle !== agent.handle) await needFreeHandle(ctx, handle);
-  const visible = await visibleDefinition(scope, agent);
+  const visible = await visibleDefinition({ ctx, scope }, agent);
   for (const space of Object.keys(patch.spaces ?? {})) await scope.access(space, ["space"]);
   for (const { connection } of patch.connectionGrants ?? []) await scope.access(connection, ["connection"]);
   const leaving = patch.enabled === false && agent.enabled ? await reachOf(call, agent) : [];

@@ -119,7 +119,7 @@ export const saveRoutine: Planner<"save_routine"> = async (call, item) => {
       };
       if (!place) await needToRun(ctx, routine);
       await (state === "active" ? activate(ctx, routine) : storeRoutine(ctx, routine));
-      const waits = callsThatWait(await visibleDefinition(call.scope, agent));
+      const waits = callsThatWait(await visibleDefinition(call, agent));
       const warning = `${when}. A run waits for your approval before ${waits.join(", or ")}.`;
       return { ...changedTo(routine, routine.version), warning };
     },

@@ -58,7 +58,7 @@ export const exportRecipe = managementTool({
       : editableAgents(call));
     if (!agents.length || agents.length > 100)
       throw invalid("agentIds: A recipe holds 1 to 100 agents that you edit. Name them.");
-    const seen = await definitionsSeenBy(call.scope, agents);
+    const seen = await definitionsSeenBy(call, agents);
     return readRecipe({
       schemaVersion: 1,
       name: "Earshot workspace recipe",

@@ -63,7 +63,7 @@ async function providerSetup(call: Call, providerId: string): Promise<Setup> {
 
 async function repositorySetup(call: Call, agent: Agent, repositoryId: string): Promise<Setup> {
   const { ctx, scope } = call;
-  const entry = (await visibleDefinition(scope, agent)).repositories.find(({ id }) => id === repositoryId);
+  const entry = (await visibleDefinition({ ctx, scope }, agent)).repositories.find(({ id }) => id === repositoryId);
   if (!entry)
     throw refusal(
       "not_found",

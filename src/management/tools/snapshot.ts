@@ -62,7 +62,7 @@ function describeAgent(
 
 async function describeAgents(call: Call, agents: readonly Agent[]) {
   const fresh = agents.filter((agent) => !described.has(agent));
-  const [seen, stated] = [await definitionsSeenBy(call.scope, fresh), await connectionStates(call, fresh)];
+  const [seen, stated] = await Promise.all([definitionsSeenBy(call, fresh), connectionStates(call, fresh)]);
   return agents.map((agent) => {
     const description = described.get(agent) ?? describeAgent(agent, seen(agent), stated(agent));
     if (!hasAccess(agent)) described.set(agent, description);

@@ -36,7 +36,7 @@ const create = operation({
     const { name, instructions } = BLANK;
     const agent = { name, instructions, ...(template && TEMPLATES[template]), ...definition, id: newId("agent") };
     await applyConfirmed(await callOf(request), { kind: "create_agent", itemId: "agent", agent });
-    return presentAgent(me, scope, await agentById(ctx, agent.id));
+    return presentAgent({ ctx, me, scope }, await agentById(ctx, agent.id));
   },
 });
 
@@ -62,7 +62,7 @@ const update = operation({
       expectedRevision,
       patch,
     });
-    return presentAgent(me, scope, await agentById(ctx, id));
+    return presentAgent({ ctx, me, scope }, await agentById(ctx, id));
   },
 });
 

@@ -44,7 +44,7 @@ export const agentHistory = operation({
       .executeTakeFirst();
 
     const versions = rows.map(({ definition }) => ({ ...agent, ...JSON.parse(definition) }));
-    const seen = versions.map(await definitionsSeenBy(scope, versions));
+    const seen = versions.map(await definitionsSeenBy({ ctx, scope }, versions));
     const revisions = [];
     for (const [index, { revision, door, at, handle }] of rows.slice(0, PAGE).entries()) {
       const [newer = BLANK, older = { ...BLANK, name: "" }] = seen.slice(index);
