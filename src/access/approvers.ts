@@ -64,10 +64,13 @@ export const readsAll = async (ctx: Context, person: string, sources: readonly s
 /** Whether the asker, the agent and this owner all still hold what the approval needs. */
 export async function stillStands(ctx: Context, footing: Footing, owner: string): Promise<boolean> {
   const { place, asker, needs, agent, approvers, sources } = footing;
-  const roles = await rolesIn(ctx, place, agent ? [asker, agent.id] : [asker]);
+  const [roles, owners, informed] = await Promise.all([
+    rolesIn(ctx, place, agent ? [asker, agent.id] : [asker]),
+    approvers ? eligibleOwners(ctx, footing) : [asker],
+    readsAll(ctx, owner, sources),
+  ]);
   if (!reaches(roles.get(asker), needs) || (agent && !reaches(roles.get(agent.id), agent.needs))) return false;
-  if (approvers ? !(await eligibleOwners(ctx, footing)).includes(owner) : owner !== asker) return false;
-  return readsAll(ctx, owner, sources);
+  return owners.includes(owner) && informed;
 }
 
 /** No role stands in for the one owner: not an admin's, and not a workspace owner's. */

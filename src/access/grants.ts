@@ -2,6 +2,7 @@ import type { InferResult } from "kysely";
 import { sql } from "kysely";
 import type { Context } from "../platform/context.ts";
 import { containing } from "../platform/database/containing.ts";
+import type { Database } from "../platform/database/database.ts";
 import { itemsOf, prepared, type Rows, rowsOf, type Slots } from "../platform/database/prepared.ts";
 import { type ByHandle, pageOf } from "../platform/pages.ts";
 import { audit } from "./audit/log.ts";
@@ -37,6 +38,12 @@ interface GrantChange {
 
 type From = { place: string; origin: Origin };
 
+const selectFrom = (db: Database, $: Slots<From>) =>
+  db.selectFrom("grants").selectAll().where("place", "=", $.place).where("origin", "=", $.origin);
+const allFrom = prepared(selectFrom);
+const someFrom = prepared((db, $: Slots<From & { principals: readonly string[] }>) =>
+  selectFrom(db, $).where("principal", "in", itemsOf($.principals)),
+);
 const withdraw = prepared((db, $: Slots<From & { principals: readonly string[] }>) =>
   db
     .deleteFrom("grants")
@@ -65,9 +72,10 @@ export function changeGrants(ctx: Context, place: string, change: GrantChange): 
         { principal, role: ROLES.indexOf(role), expires_at: expiresAt },
       ]),
     );
-    let existing = db.selectFrom("grants").selectAll().where("place", "=", place).where("origin", "=", origin);
-    if (remove !== "others") existing = existing.where("principal", "in", itemsOf([...wanted.keys(), ...remove]));
-    const current = new Map((await existing.execute()).map((row) => [row.principal, row]));
+    const existing = await (remove === "others"
+      ? allFrom(db, { place, origin })
+      : someFrom(db, { place, origin, principals: [...wanted.keys(), ...remove] }));
+    const current = new Map(existing.map((row) => [row.principal, row]));
 
     const removed = [...current.keys()].filter((principal) => !wanted.has(principal));
     const written = [...wanted.values()].filter(({ principal, role, expires_at }) => {

@@ -165,12 +165,15 @@ const OUTSIDER: Person = {
   suspended: false,
 };
 
+const withOutsiders = prepared((db, $: Slots<{ place: string }>) =>
+  db.selectFrom("places").select("id").where("id", "=", $.place).where("outsiders", "=", 1),
+);
+
 /** A place's readers now, for a rule that goes by what each of them is rather than by what they can read. */
 export async function peopleHearing(ctx: Context, place: string): Promise<Person[]> {
-  const handles = await audienceOf(ctx, place);
+  const [handles, shared] = await Promise.all([audienceOf(ctx, place), withOutsiders(ctx.db, { place })]);
   // 1 equivalent mutant: a made-up id names no one.
   const members = await principalsById(ctx, handles.includes(EVERYONE) ? await peopleIn(ctx, [EVERYONE]) : []);
-  const shared = await ctx.db.selectFrom("places").select("outsiders").where("id", "=", place).executeTakeFirst();
   const people = [...members.values(), ...(await principalsByHandle(ctx, handles)).values()].filter(isPerson);
-  return shared?.outsiders ? [...people, OUTSIDER] : people;
+  return shared.length ? [...people, OUTSIDER] : people;
 }

@@ -39,10 +39,10 @@ export const linkAfter = (previous: Link, row: Chained): Link => ({
   hash: sha256([previous.hash, previous.seq + 1, row.turn, row.asker, row.entry].join("\n")),
 });
 
-/** Appends to the hash chain, in the transaction of the thing that it records. */
-export function audit({ db }: Context, entry: AuditEntry): Promise<void> {
+/** Appends to the hash chain, in the transaction of the thing that it records. Two must not overlap there. */
+export function audit({ db }: Context, given: AuditEntry | Promise<AuditEntry>): Promise<void> {
   return db.atomically(async () => {
-    const [previous] = await head(db, {});
+    const [entry, [previous]] = await Promise.all([given, head(db, {})]);
     if (!previous) throw new Error("The audit log has lost its head");
     const row = {
       turn: entry.turn ?? null,

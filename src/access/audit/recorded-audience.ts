@@ -3,6 +3,7 @@ import { type Context, perContext } from "../../platform/context.ts";
 import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { audienceOf } from "../readers.ts";
 import { ANY_PLACE } from "./entries.ts";
+import { type AuditEntry, audit } from "./log.ts";
 
 /** A smaller audience is as quickly listed again. */
 const FEWEST_KEPT = 200;
@@ -45,4 +46,10 @@ export async function audienceToRecord(ctx: Context, conversation: string): Prom
     kept.set(conversation, { asOf: await asOfNow(), handles });
   }
   return handles;
+}
+
+/** `audit`, for what happens in a conversation. Its audience and the log's head are read in one round trip. */
+export function auditWithAudience(ctx: Context, entry: AuditEntry & { place: string }): Promise<void> {
+  const withAudience = async () => ({ ...entry, audience: await audienceToRecord(ctx, entry.place) });
+  return ctx.db.atomically(() => audit(ctx, withAudience()));
 }

@@ -7,6 +7,7 @@ import { sourcesIn } from "../../access/sources.ts";
 import { digestOf } from "../../platform/digest.ts";
 import { EarshotError, forbidden } from "../../platform/errors.ts";
 import { type ApprovalRow, type Details, flagApproval } from "../approvals/approvals.ts";
+import { principalOf } from "../definitions/agents.ts";
 import { mayOf } from "../definitions/definition.ts";
 import type { ToolCall } from "../tools/tool.ts";
 import type { Turn } from "../turns/turn.ts";
@@ -41,33 +42,8 @@ export async function clear(
   if (approved.some((approval) => approval.digest !== digest))
     throw notRun("What it would do has changed since it was approved.");
 
-  const act = await judgeAct(ctx, {
-    agent: agent.id,
-    place,
-    needs,
-    agentNeeds,
-    may: kind === "manage" ? "ask" : (plan.may ?? mayOf(agent, kind)),
-    guarded: !!approvers || (turn.notes.guarded && !(kind === "connector_call" && needs === "read")),
-  });
-  if (act === "asker_may_not")
-    throw forbidden(
-      `@${asker.handle} may not do that, so you may not do it for them. Offer to file a request instead.`,
-    );
-  if (act === "agent_may_not") throw forbidden("You have not been allowed to do that.");
-
-  const send = destination ? await judgeSend(ctx, sources, destination, plan.waived) : "go";
   const [share, leave] = [approved.find(({ shares }) => shares), approved.find(({ permits }) => permits)];
-  const covered =
-    !share &&
-    !plan.confirm &&
-    send === "share" &&
-    !!destination?.place &&
-    (await isCovered(turn, destination.place, extent, sources));
-  const shared = !!share || covered;
   const readersNow = async () => plan.readers ?? (destination?.place ? await audienceOf(ctx, destination.place) : []);
-  if (share && hasWidened((JSON.parse(share.details) as Details).readers ?? [], await readersNow()))
-    throw notRun("It would now reach someone whom its card did not name.");
-
   const own: Footing = {
     place: place.id,
     asker: asker.id,
@@ -76,8 +52,37 @@ export async function clear(
     sources,
   };
   const theirs: Footing = { ...own, approvers, sources: share ? [] : sources };
-  if (leave && !(await stillStands(ctx, theirs, leave.owner)))
-    throw notRun("Its approver no longer has the access that it needs.");
+  const [act, send, shareable, reached, stands] = await Promise.all([
+    judgeAct(ctx, {
+      agent: agent.id,
+      place,
+      needs,
+      agentNeeds,
+      may: kind === "manage" ? "ask" : (plan.may ?? mayOf(agent, kind)),
+      guarded: !!approvers || (turn.notes.guarded && !(kind === "connector_call" && needs === "read")),
+    }),
+    destination ? judgeSend(ctx, sources, destination, plan.waived) : ("go" as const),
+    mayBeShared(ctx, sources),
+    share ? readersNow() : [],
+    !leave || stillStands(ctx, theirs, leave.owner),
+  ]);
+  if (act === "asker_may_not")
+    throw forbidden(
+      `@${asker.handle} may not do that, so you may not do it for them. Offer to file a request instead.`,
+    );
+  if (act === "agent_may_not") throw forbidden("You have not been allowed to do that.");
+
+  const covered =
+    !share &&
+    !plan.confirm &&
+    send === "share" &&
+    !!destination?.place &&
+    (await isCovered(turn, destination.place, extent, sources));
+  const shared = !!share || covered;
+  if (share && hasWidened((JSON.parse(share.details) as Details).readers ?? [], reached))
+    throw notRun("It would now reach someone whom its card did not name.");
+
+  if (!stands) throw notRun("Its approver no longer has the access that it needs.");
   const needsLeave = act === "ask" && !leave;
   const owner = needsLeave ? (await eligibleOwners(ctx, theirs))[0] : (leave?.owner ?? asker.id);
   if (!owner) throw forbidden("That needs an approval, and there is no one who may give it.");
@@ -85,7 +90,7 @@ export async function clear(
   // An owner who cannot read the sources would learn of them from the arguments.
   const toOwner = needsLeave && !share && !(await readsAll(ctx, owner, sources));
   const shares = toOwner || (!shared && (send === "share" || !!plan.confirm));
-  if (send === "never" || ((shares || shared) && !(await mayBeShared(ctx, sources)))) throw forbidden(CUSTOMER_DATA);
+  if (send === "never" || ((shares || shared) && !shareable)) throw forbidden(CUSTOMER_DATA);
 
   if (!shares && !needsLeave) {
     if (share?.covers_thread && destination?.place) await coverThread(turn, destination.place, extent, call.sourceSet);
@@ -110,8 +115,7 @@ export async function clear(
     footing: shares ? own : theirs,
     shares,
     permits,
-
-    agent: agent.id,
+    agent: principalOf(agent),
     turn: turn.id,
     subject: call.key,
     conversation: turn.conversation.id,

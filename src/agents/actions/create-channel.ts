@@ -3,6 +3,7 @@ import { WORKSPACE } from "../../access/places.ts";
 import { ChannelName, createChannel } from "../../workspace/conversations/conversations.ts";
 import { Topic } from "../../workspace/conversations/operations.ts";
 import { principalOf } from "../definitions/agents.ts";
+import { findForOffer } from "../tools/offering.ts";
 import { actionTool } from "./action-tool.ts";
 
 const Input = z.object({ name: ChannelName, private: z.boolean().default(false), topic: Topic.default("") });
@@ -11,7 +12,7 @@ export const createChannelTool = actionTool({
   name: "create_channel",
   description: "Creates a channel that the asker manages.",
   input: Input,
-  offered: async ({ scope }) => (await scope.covers([WORKSPACE])).size > 0,
+  offered: async (turn) => (await findForOffer(turn, [WORKSPACE])).length > 0,
   class: "create_channel",
   plan: async (turn, args) => ({
     args,

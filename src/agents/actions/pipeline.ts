@@ -1,5 +1,6 @@
 import { WORKSPACE } from "../../access/places.ts";
 import { EarshotError } from "../../platform/errors.ts";
+import { together } from "../../platform/together.ts";
 import { type ApprovalRow, approvalsFor } from "../approvals/approvals.ts";
 import { type ToolCall, WAITING } from "../tools/tool.ts";
 import type { Turn } from "../turns/turn.ts";
@@ -36,8 +37,8 @@ export async function takeAction<Input, Args>(turn: Turn, call: ToolCall, action
   if (plan.place.id !== WORKSPACE) await turn.open(plan.place);
 
   const begun = await db.atomically(async (): Promise<Outcome | Authority | undefined> => {
-    await turn.save(); // a turn that was stopped does nothing more
-    const leave = await clear(turn, call, action.class, plan, approvals);
+    // Saving fails the transaction, so a turn that was stopped does nothing more.
+    const [, leave] = await together([turn.save(), clear(turn, call, action.class, plan, approvals)]);
     if (!leave) return;
     const { owner, sourceSet, ...detail } = leave;
     await beginEffect(db, { id, turn: turn.id, action: action.name, place: plan.place.id, at: Date.now() });

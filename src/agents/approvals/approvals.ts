@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Footing, stillStands } from "../../access/approvers.ts";
 import { audit } from "../../access/audit/log.ts";
-import { principalById } from "../../access/principals.ts";
+import type { Principal } from "../../access/principals.ts";
 import { readersAmong } from "../../access/readers.ts";
 import { saveSources } from "../../access/sources.ts";
 import type { Context } from "../../platform/context.ts";
@@ -10,6 +10,7 @@ import { NotFound } from "../../platform/errors.ts";
 import { event } from "../../platform/events.ts";
 import { newId } from "../../platform/ids.ts";
 import { job } from "../../platform/jobs.ts";
+import { together } from "../../platform/together.ts";
 import { refreshMessage } from "../../workspace/messages/change.ts";
 import { postMessage } from "../../workspace/messages/post.ts";
 import { notify, reviseNotices } from "../../workspace/notifications/notify.ts";
@@ -85,7 +86,8 @@ export async function approvalRow({ db }: Context, id: string): Promise<Approval
 const insertApproval = insertion("approvals");
 
 export interface NewApproval
-  extends Pick<ApprovalRow, "class" | "owner" | "agent" | "turn" | "subject" | "conversation" | "digest"> {
+  extends Pick<ApprovalRow, "class" | "owner" | "turn" | "subject" | "conversation" | "digest"> {
+  agent: Principal;
   thread: string | null;
   /** The sources of the room's card. */
   sourceSet: string | null;
@@ -101,12 +103,11 @@ export interface NewApproval
 export function flagApproval(ctx: Context, { thread, sourceSet, details, footing, expiresAt, ...given }: NewApproval) {
   const id = newId("approval");
   return ctx.db.atomically(async () => {
-    const author = await principalById(ctx, given.agent);
     const extras = { cards: [{ kind: "approval", id }] };
     const card = await postMessage(ctx, {
       conversation: given.conversation,
       thread,
-      author,
+      author: given.agent,
       text: "",
       sourceSet,
       extras,
@@ -115,6 +116,7 @@ export function flagApproval(ctx: Context, { thread, sourceSet, details, footing
     const row: ApprovalRow = {
       ...given,
       id,
+      agent: given.agent.id,
       state: "flagged",
       verdict: null,
       asker: footing.asker,
@@ -131,8 +133,7 @@ export function flagApproval(ctx: Context, { thread, sourceSet, details, footing
     };
     await insertApproval(ctx.db, row);
     await expireApproval.enqueue(ctx, { id }, { key: id, at: row.expires_at });
-    await record(ctx, row, "approval.flagged", null);
-    await tellOwner(ctx, row);
+    await together([record(ctx, row, "approval.flagged", null), tellOwner(ctx, row)]);
     return row;
   });
 }
@@ -175,11 +176,11 @@ export function settle(ctx: Context, id: string, outcome: Outcome, by: string | 
     if (!row) return approvalRow(ctx, id);
 
     await expireApproval.cancel(ctx, id);
-    await record(ctx, row, `approval.${row.state}`, by);
-    await reviseNotices(ctx, id, null);
-    const [card, [inRoom]] = await Promise.all([
+    const [card, [inRoom]] = await together([
       refreshMessage(ctx, row.message),
       readersAmong(ctx, [row.owner], [row.conversation]),
+      record(ctx, row, `approval.${row.state}`, by),
+      reviseNotices(ctx, id, null),
     ]);
     await approvalResolved.emit(ctx, { approval: id }, { place: row.conversation, sourceSet: card?.sourceSet });
     if (!inRoom) await approvalResolved.emit(ctx, { approval: id, toOwner: true }, { people: [row.owner] });

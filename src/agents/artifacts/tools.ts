@@ -5,13 +5,17 @@ import { replaceOnce } from "../../platform/replace-once.ts";
 import { accessDoc, changeDoc, createDoc, DocText, DocTitle, staleEdit } from "../../workspace/docs/docs.ts";
 import { diffOf } from "../../workspace/docs/versions.ts";
 import { actionTool } from "../actions/action-tool.ts";
+import { findForOffer } from "../tools/offering.ts";
 import { placeFor } from "../tools/places.ts";
 import type { Turn } from "../turns/turn.ts";
 
 const Name = z.string().max(500);
 
-const writableSpaces = ({ agent, scope }: Turn) =>
-  scope.find(Object.keys(agent.spaces).filter((id) => agent.spaces[id] === "write"));
+const writableSpaces = (turn: Turn) =>
+  findForOffer(
+    turn,
+    Object.keys(turn.agent.spaces).filter((id) => turn.agent.spaces[id] === "write"),
+  );
 
 /** If the model names no space, it is the agent's only one. Otherwise the model learns which it may name. */
 async function spaceFor(turn: Turn, given?: string | null) {

@@ -3,6 +3,7 @@ import type { Context } from "../../platform/context.ts";
 import type { Tables } from "../../platform/database/database.ts";
 import { prepared, type Slots } from "../../platform/database/prepared.ts";
 import { newId } from "../../platform/ids.ts";
+import { together } from "../../platform/together.ts";
 import type { Model } from "../models/choose.ts";
 import { promptTokens, type Tokens } from "../models/tokens.ts";
 import { accountsOf, limitsOn, type Payer, today } from "./accounts.ts";
@@ -95,8 +96,8 @@ export async function reserve(ctx: Context, model: Model, payer: Payer, most: To
     settle: (tokens, estimated) =>
       db.atomically(async () => {
         const cost = costOf(tokens, estimated);
-        if (cost.unpriced) await askForPrice(ctx, model.ref);
-        for (const { limit, allowed, used, warnedAt } of await charge(held, cost)) {
+        const [limits] = await together([charge(held, cost), cost.unpriced && askForPrice(ctx, model.ref)]);
+        for (const { limit, allowed, used, warnedAt } of limits) {
           if (limit.kind === "task" || used < allowed * WARNING_SHARE || warnedAt === allowed) continue;
           await db
             .updateTable("spending")

@@ -1,5 +1,4 @@
-import { audit } from "../../access/audit/log.ts";
-import { audienceToRecord } from "../../access/audit/recorded-audience.ts";
+import { auditWithAudience } from "../../access/audit/recorded-audience.ts";
 import { firstInScope } from "../../access/browse.ts";
 import { needToListen, scopeOfListener } from "../../access/intake.ts";
 import type { Place } from "../../access/places.ts";
@@ -95,10 +94,7 @@ export async function hearBatch(ctx: Context, listener: Listener, ids: readonly 
   const earlier = await sourcesIn(ctx, ...requests.map(({ place }) => place.sourceSet));
   const sources = choice.kind === "model" ? [...repositories.map(({ summary }) => summary), ...earlier] : [];
   const read = [conversation, ...sources, ...requests.map(({ id }) => id)];
-  await db.atomically(async () => {
-    const audience = await audienceToRecord(ctx, conversation);
-    await audit(ctx, { action: "listening.read", agent: agent.id, asker, place: conversation, audience, read });
-  });
+  await auditWithAudience(ctx, { action: "listening.read", agent: agent.id, asker, place: conversation, read });
 
   const limits = { monthlyUsd: agent.budget.monthlyUsd, taskUsd: listener.daily_cents / 100 };
   const payer = { agent: agent.id, asker, task: `listening ${conversation} ${today()}`, limits };

@@ -38,10 +38,10 @@ export async function modelAt(provider: Provider, name: string): Promise<Model> 
 export async function chooseModel(
   ctx: Context,
   agentModel: string | null | undefined,
-  level: Level | readonly Level[],
+  level: Level | readonly Level[] | Promise<readonly Level[]>,
 ): Promise<Choice> {
-  const levels = [level].flat();
-  const { providers, models } = await modelSetup(ctx);
+  const [given, { providers, models }] = await Promise.all([level, modelSetup(ctx)]);
+  const levels = [given].flat();
   const providerOf = (ref?: string | null) => providers.find(({ id }) => ref?.startsWith(`${id}/`));
 
   for (const ref of [agentModel ?? models.default, models[highest(levels)], models.default]) {

@@ -40,11 +40,8 @@ export function callAsRuntime(ctx: Context, id: string, toolName: string, input:
     const transcript = await transcriptOf(turn);
     const index = transcript.steps.length;
     if (index >= MOST_CALLS) throw invalid(`A turn makes at most ${MOST_CALLS} calls. Answer with what you have.`);
-    await ctx.db.atomically(async () => {
-      await turn.save();
-      const content = [{ type: "tool-call" as const, toolCallId: `${index}`, toolName, input }];
-      await transcript.addStep({ content, malformed: [], sourceSet: await turn.sourceSet() });
-    });
+    const content = [{ type: "tool-call" as const, toolCallId: `${index}`, toolName, input }];
+    await transcript.addStep({ content, malformed: [] });
 
     const call = transcript.calls(index)[0] as Call;
     await throughGate(turn, transcript, call);

@@ -70,7 +70,7 @@ export async function askToConnect(
   const approval = await flagApproval(ctx, {
     class: "connect_runtime",
     owner: me.id,
-    agent: agent.id,
+    agent: principalOf(agent),
     turn: null,
     subject: agent.id,
     conversation,

@@ -40,4 +40,4 @@ export async function needClearance(turn: Turn) {
   );
 }
 
-export const transcriptOf = (turn: Turn) => Transcript.load(turn, THREAD_TOKENS);
+export const transcriptOf = (turn: Turn) => Transcript.load(turn, () => THREAD_TOKENS);

@@ -1,5 +1,6 @@
 import { placesCalled } from "../../access/audit/withheld.ts";
 import { EarshotError, invalid, NotFound, parseArguments } from "../../platform/errors.ts";
+import { together } from "../../platform/together.ts";
 import { cut } from "../turns/reading.ts";
 import { announceTurn } from "../turns/store.ts";
 import { stream } from "../turns/streaming.ts";
@@ -54,14 +55,16 @@ export async function callTool(turn: Turn, call: Call, store: (result: Result) =
     ctx.db.atomically(async () => {
       live.cancel();
       turn.notes.tools.push(toolName.slice(0, 128));
-      await turn.save({ progress }); // it stands while the model reads the result
-      if (progress) await announceTurn(ctx, turn.row);
       await store(result);
       const wrote = {
         text: `${toolName} ${JSON.stringify(input)}`.slice(0, LONGEST_AUDITED),
         sourceSet: step.sourceSet,
       };
-      await turn.audit({ action, wrote, withheld: about.withheld, detail: { failed: result.type === "error-text" } });
+      await together([
+        turn.save({ progress }), // it stands while the model reads the result
+        turn.audit({ action, wrote, withheld: about.withheld, detail: { failed: result.type === "error-text" } }),
+      ]);
+      if (progress) await announceTurn(ctx, turn.row);
     });
 
   turn.signal.throwIfAborted();

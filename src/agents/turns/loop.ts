@@ -23,7 +23,9 @@ const textOf = ({ content }: ModelReply) => content.map((part) => (part.type ===
 /** Runs a turn until it has replied, or has to wait for someone. It picks up wherever the stored steps end. */
 export async function runLoop(turn: Turn, abort: (reason: unknown) => void): Promise<void> {
   const { ctx } = turn;
-  const transcript = await Transcript.load(turn, Math.min(roomOf(await turn.model()) / 3, MOST_THREAD_TOKENS));
+  const transcript = await Transcript.load(turn, async () =>
+    Math.min(roomOf(await turn.model()) / 3, MOST_THREAD_TOKENS),
+  );
   if (turn.owesAudit) await ctx.db.atomically(() => turn.audit({ action: "turn.recalled" }));
 
   for (;;) {
@@ -35,13 +37,15 @@ export async function runLoop(turn: Turn, abort: (reason: unknown) => void): Pro
       continue;
     }
 
-    if (transcript.steps.length) await turn.scope.access(turn.conversation.id);
+    const [choice] = await Promise.all([
+      turn.model(),
+      transcript.steps.length && turn.scope.access(turn.conversation.id),
+    ]);
     if (transcript.steps.length >= MOST_STEPS)
       return end(turn, {
         state: "failed",
         notice: `Stopped at the limit of ${MOST_STEPS} steps. Try a narrower question.`,
       });
-    const choice = await turn.model();
     if (choice.kind === "none") {
       return end(turn, {
         state: "done",
@@ -65,14 +69,7 @@ export async function runLoop(turn: Turn, abort: (reason: unknown) => void): Pro
       });
     }
 
-    await ctx.db.atomically(async () => {
-      await turn.save({ draft: text });
-      await transcript.addStep({
-        content: reply.content,
-        malformed: reply.malformed,
-        sourceSet: await turn.sourceSet(),
-      });
-    });
+    await transcript.addStep(reply, { draft: text });
   }
 }
 

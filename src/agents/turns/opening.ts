@@ -57,13 +57,13 @@ export async function threadOf({ ctx, row, conversation }: Turn, question?: Stor
   return messages.slice(start);
 }
 
-/** All that a turn knows before it uses a tool: its definition, who asks, and its thread, fitted to `tokens`. */
+/** All that a turn knows before it uses a tool: its definition, who asks, and its thread, fitted to `room`. */
 export async function openingOf(
   turn: Turn,
-  tokens: number,
+  room: () => Promise<number> | number,
 ): Promise<{ prompt: LanguageModelV4Prompt; question: string }> {
   const { ctx, row, agent, asker, conversation } = turn;
-  const asked = row.message ? await storedMessage(ctx, row.message) : undefined;
+  const [tokens, asked] = await Promise.all([room(), row.message ? storedMessage(ctx, row.message) : undefined]);
   const question = row.brief ?? asked?.text.replaceAll(new RegExp(`@${agent.handle}\\b`, "gi"), "").trim() ?? "";
   const thread = await threadOf(turn, asked);
   turn.notes.topic = thread[0]?.id;

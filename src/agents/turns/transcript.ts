@@ -3,10 +3,11 @@ import type {
   LanguageModelV4ToolCallPart,
   LanguageModelV4ToolResultOutput,
 } from "@ai-sdk/provider";
+import { together } from "../../platform/together.ts";
 import type { AssistantContent } from "../models/call.ts";
 import { openingOf } from "./opening.ts";
 import { tokensIn } from "./reading.ts";
-import { insertStep, stepsOf } from "./store.ts";
+import { insertStep, stepsOf, type TurnRow } from "./store.ts";
 import type { Turn } from "./turn.ts";
 
 const DROPPED: Result = {
@@ -46,7 +47,7 @@ export class Transcript {
     this.#results = results;
   }
 
-  static async load(turn: Turn, threadTokens: number): Promise<Transcript> {
+  static async load(turn: Turn, threadTokens: () => Promise<number> | number): Promise<Transcript> {
     const parts = new Map(
       (await stepsOf(turn.ctx.db, { turn: turn.id })).map(({ name, value }) => [name, JSON.parse(value)]),
     );
@@ -76,10 +77,14 @@ export class Transcript {
     if (!this.steps.length && !this.#results.has("opening")) await this.#store("opening", this.#opening);
   }
 
-  async addStep(step: Step) {
-    await this.keepOpening();
-    await this.#store(`${this.steps.length}`, step);
-    this.#turn.ctx.db.afterCommit(() => this.steps.push(step));
+  /** Saves the turn too, with `change`. */
+  addStep({ content, malformed }: Omit<Step, "sourceSet">, change?: Partial<TurnRow>) {
+    const turn = this.#turn;
+    return turn.ctx.db.atomically(async () => {
+      const step = { content, malformed, sourceSet: await turn.sourceSet() };
+      await together([turn.save(change), this.keepOpening(), this.#store(`${this.steps.length}`, step)]);
+      turn.ctx.db.afterCommit(() => this.steps.push(step));
+    });
   }
 
   async addResult({ key }: Call, result: Result) {

@@ -1,5 +1,5 @@
-import { type AuditEntry, audit } from "../../access/audit/log.ts";
-import { audienceToRecord } from "../../access/audit/recorded-audience.ts";
+import type { AuditEntry } from "../../access/audit/log.ts";
+import { auditWithAudience } from "../../access/audit/recorded-audience.ts";
 import type { Level } from "../../access/levels.ts";
 import type { Place } from "../../access/places.ts";
 import { isPerson, type Person, principalById } from "../../access/principals.ts";
@@ -76,14 +76,14 @@ export class Turn {
   }
 
   /** The model that may process all that it has read so far. */
-  async model() {
-    return this.#modelFor([...(await levelsOf(this.ctx, this.sources)).values()]);
+  model() {
+    return this.#modelFor(levelsOf(this.ctx, this.sources).then((levels) => [...levels.values()]));
   }
 
-  async #modelFor(levels: Level[]): Promise<Choice | { kind: "runtime" }> {
+  async #modelFor(levels: Level[] | Promise<Level[]>): Promise<Choice | { kind: "runtime" }> {
     const { model, runtime } = this.agent;
     if (!runtime) return chooseModel(this.ctx, model, levels);
-    return { kind: levels.every((level) => runtime.levels.includes(level)) ? "runtime" : "none" };
+    return { kind: (await levels).every((level) => runtime.levels.includes(level)) ? "runtime" : "none" };
   }
 
   /**
@@ -112,8 +112,10 @@ export class Turn {
       ...[sourceSet, places.get(place)?.sourceSet].flatMap((set) => sets.get(set ?? "") ?? []),
     ];
     const wanted = inScope.filter((item) => chosen.has(item)).map((item) => ({ item, sources: sourcesOf(item) }));
-    const levels = await levelsOf(ctx, new Set([...this.sources, ...wanted.flatMap(({ sources }) => sources)]));
-    const levelOf = (place: string) => levels.get(place) ?? "customer";
+    const all = new Set([...this.sources, ...wanted.flatMap(({ sources }) => sources)]);
+    // Only a new source can raise its level.
+    const levels = all.size > this.sources.size ? await levelsOf(ctx, all) : undefined;
+    const levelOf = (place: string) => levels?.get(place) ?? "customer";
     const cleared = new Set([...this.sources].map(levelOf));
 
     const kept: Item[] = [];
@@ -212,13 +214,5 @@ export class Turn {
   }
 }
 
-export async function auditTurn(ctx: Context, { id, agent, asker, conversation }: TurnRow, entry: AuditEntry) {
-  await audit(ctx, {
-    ...entry,
-    agent,
-    asker,
-    turn: id,
-    place: conversation,
-    audience: await audienceToRecord(ctx, conversation),
-  });
-}
+export const auditTurn = (ctx: Context, { id, agent, asker, conversation }: TurnRow, entry: AuditEntry) =>
+  auditWithAudience(ctx, { ...entry, agent, asker, turn: id, place: conversation });

@@ -66,7 +66,10 @@ export async function park(call: Call, batch: Batch, judged: readonly Judged[], 
   await insert(call.ctx.db, proposal);
 }
 
-export async function accessProposal({ ctx, me, origin }: Call, id: string): Promise<Proposal> {
+export async function accessProposal(
+  { ctx, me, origin }: Pick<Call, "ctx" | "me" | "origin">,
+  id: string,
+): Promise<Proposal> {
   const proposal = await proposalById(ctx, id);
   if (!proposal)
     throw refusal("proposal_not_found", "proposalId: There is no such proposal. Propose the change again.");

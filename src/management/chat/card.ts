@@ -34,15 +34,15 @@ export const confirmByButton = (origin: ChatOrigin) =>
     class: "manage",
     external: true, // each item is a transaction of its own
     async plan(turn, proposalId: string) {
-      const { ctx, asker, scope } = turn;
-      const proposal = await accessProposal(await openCall(ctx, asker, origin), proposalId);
+      const { ctx, asker } = turn;
+      const proposal = await accessProposal({ ctx, me: asker, origin }, proposalId);
       const preview = previewIn(proposal);
       const readers: string[] = [];
       for (const { sharedWith: to } of preview.changes)
         if (to) readers.push(...(to.reach === "world" ? [EVERYONE] : await audienceOf(ctx, to.place)));
       return {
         args: { proposalId, digest: proposal.digest },
-        place: await scope.access(turn.conversation.id),
+        place: turn.conversation,
         needs: "read",
         confirm: readers.length > 0,
         readers,

@@ -25,7 +25,7 @@ const mayManage = ({ row, asker, agent }: Turn) =>
 
 async function originOf(turn: Turn, call: ToolCall): Promise<ChatOrigin> {
   const { ctx, row, agent, asker } = turn;
-  const message = await storedMessage(ctx, row.message ?? "");
+  const [message, sources] = await Promise.all([storedMessage(ctx, row.message ?? ""), sourcesIn(ctx, call.sourceSet)]);
   return {
     door: "chat",
     conversation: row.conversation,
@@ -33,9 +33,16 @@ async function originOf(turn: Turn, call: ToolCall): Promise<ChatOrigin> {
     agent: agent.id,
     selfOnly: !isManager(agent),
     said: message?.author === asker.id ? message.text : "",
-    sources: await sourcesIn(ctx, call.sourceSet),
+    sources,
     read: (items) => turn.read(items),
   };
+}
+
+/** The setup is for members, so Show must keep it from a guest who joins later. */
+async function openWorkspace(turn: Turn) {
+  if ((await turn.read([{ id: WORKSPACE, place: WORKSPACE }])).length) return;
+  // If it is in scope, then it was left out for its level, and `open` refuses.
+  for (const workspace of await turn.scope.find([WORKSPACE])) await turn.open(workspace);
 }
 
 const waitsFor = ({ status, proposalId, outcomes }: { status?: string; proposalId?: string; outcomes?: Outcome[] }) =>
@@ -52,10 +59,7 @@ const chatTool = ({ name, description, input, run }: (typeof managementTools)[nu
     offered: mayManage,
     listed: ({ agent, notes }) => isManager(agent) || notes.tools.includes(readGuide.name),
     async run(turn, given, call) {
-      // The setup is for members, so Show must keep it from a guest who joins later.
-      for (const workspace of onlySchedules(given) ? [] : await turn.scope.find([WORKSPACE]))
-        await turn.open(workspace);
-      const origin = await originOf(turn, call);
+      const [origin] = await Promise.all([originOf(turn, call), onlySchedules(given) || openWorkspace(turn)]);
       const envelope = await run(turn.ctx, turn.asker, origin, given);
       if (!envelope.ok) throw new EarshotError(envelope.error.code, JSON.stringify(envelope));
 

@@ -57,8 +57,16 @@ export const tellOwner = job<string>({
   },
 });
 
+const mirrorOfApproval = prepared((db, $: Slots<{ approval: string }>) =>
+  db
+    .selectFrom("approvals as a")
+    .innerJoin("slack_channels as c", "c.conversation", "a.conversation")
+    .select("c.joined")
+    .where("a.id", "=", $.approval),
+);
+
 const onFlagged = approvalFlagged.on(async (ctx, { approval }) => {
-  const [mirror] = await mirrorOf(ctx.db, await approvalRow(ctx, approval));
+  const [mirror] = await mirrorOfApproval(ctx.db, { approval });
   if (mirror?.joined) await tellOwner.enqueue(ctx, approval);
 });
 
