@@ -20,11 +20,12 @@ export async function needToListen(ctx: Context, listener: Listener) {
 
 /**
  * What a listening turn may read: its channel, the requests filed from there, and the summaries that both the
- * channel and the team can read. Nothing at level `customer` is ever shared this way.
+ * channel and the team can read, from among `likely`. Nothing at level `customer` is ever shared this way.
  */
-export async function scopeOfListener(ctx: Context, listener: Listener) {
-  const [turn, { channel, team }] = [scopeOfTurn(ctx, listener), await needToListen(ctx, listener)];
-  const summaries = (await turn.list(["summary"])).filter(({ level }) => level !== "customer").map(({ id }) => id);
+export async function scopeOfListener(ctx: Context, listener: Listener, likely: readonly string[]) {
+  const turn = scopeOfTurn(ctx, listener);
+  const [{ channel, team }, found] = await Promise.all([needToListen(ctx, listener), turn.find(likely)]);
+  const summaries = found.filter(({ kind, level }) => kind === "summary" && level !== "customer").map(({ id }) => id);
   const shared = await scopeOfGroup(ctx, team).covers(summaries);
   return { channel, scope: turn.only([channel.id, ...shared]) };
 }

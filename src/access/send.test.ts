@@ -131,8 +131,9 @@ test("words that are copied to a lower level keep the place that they came from 
 test("a listener reads its channel, and the summaries that its team reads too", async () => {
   const { ctx, place, ann, eng, helper } = await office();
   const inside = { ann: "write", helper: "write" };
-  const listen = (conversation, team = eng.id) =>
-    scopeOfListener(ctx, { asker: ann.id, agent: helper.id, conversation, team });
+  const everyPlace = async () => (await ctx.db.selectFrom("places").select("id").execute()).map(({ id }) => id);
+  const listen = async (conversation, team = eng.id) =>
+    scopeOfListener(ctx, { asker: ann.id, agent: helper.id, conversation, team }, await everyPlace());
   const room = await place("private", "room", inside);
   await place("summary", "shared", { ...inside, bob: "read" });
   await place("summary", "not bob's", inside);

@@ -8,7 +8,7 @@ import type { Context } from "../../platform/context.ts";
 import { itemsOf } from "../../platform/database/prepared.ts";
 import { forbidden } from "../../platform/errors.ts";
 import { pagesOf } from "../../workspace/code/indexing.ts";
-import { repositoriesIn } from "../../workspace/code/repositories.ts";
+import { repositoriesIn, repositoryPlaces } from "../../workspace/code/repositories.ts";
 import { type StoredMessage, selectMessages, toMessage } from "../../workspace/messages/message.ts";
 import { addAskers, createRequest, OPEN } from "../../workspace/requests/requests.ts";
 import { today } from "../budgets/accounts.ts";
@@ -25,9 +25,9 @@ const MOST_SUMMARIES = 10;
 
 /** The channel's new messages, its open requests, and the summaries that the channel and the team both read. */
 async function gather(ctx: Context, listener: Listener, ids: readonly string[]) {
-  const agent = await agentById(ctx, listener.agent);
+  const [agent, summaries] = await Promise.all([agentById(ctx, listener.agent), repositoryPlaces(ctx, ["summary"])]);
   if (!isWorking(agent)) throw forbidden(`@${agent.handle} is switched off.`);
-  const { channel, scope } = await scopeOfListener(ctx, listener);
+  const { channel, scope } = await scopeOfListener(ctx, listener, summaries);
   const choice = await chooseModel(ctx, agent.model, channel.level);
   if (choice.kind === "none") throw forbidden(levelNotice(channel.level));
   async function cleared<Item extends { place: Place }>(items: readonly Item[]): Promise<readonly Item[]> {

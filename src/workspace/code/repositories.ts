@@ -85,10 +85,13 @@ const everyPlace = prepared((db, _: Slots<unknown>) =>
   db.selectFrom("repositories").select(["id as repository", "summary"]),
 );
 
+/** The ids of every repository's places of these kinds, for a scope to choose from. */
+export const repositoryPlaces = async ({ db }: Context, kinds: Kinds) =>
+  (await everyPlace(db, {})).flatMap((places) => kinds.map((kind) => places[kind]));
+
 /** It starts from the repositories, which are far fewer than the grants that someone may hold. */
 export async function repositoriesIn(ctx: Context, scope: Scope, kinds: Kinds = ["repository"]) {
-  const ids = (await everyPlace(ctx.db, {})).flatMap((places) => kinds.map((kind) => places[kind]));
-  return behind(ctx, await scope.find(ids));
+  return behind(ctx, await scope.find(await repositoryPlaces(ctx, kinds)));
 }
 
 /** Finds a repository by its name or id, through itself or else its summary. Hidden and missing throw alike. */
