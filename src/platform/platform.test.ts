@@ -11,6 +11,7 @@ import { openContext } from "./open.ts";
 import { readSecret, saveSecret } from "./secrets.ts";
 import { setting } from "./settings.ts";
 import { iso } from "./shapes.ts";
+import { together } from "./together.ts";
 
 async function open(env, feature = {}) {
   const ctx = await openContext(readConfig({ ...env, EARSHOT_LOG_LEVEL: "silent" }), [platform, feature]);
@@ -33,6 +34,22 @@ test("transactions that commit together stand or fall apart, and none sees anoth
   );
   expect(outcomes.filter(({ status }) => status === "fulfilled")).toHaveLength(75);
   expect(await counter.get(ctx)).toBe(75);
+});
+
+test("when one of several steps fails, what the others write later is undone with it", async () => {
+  const { ctx } = await open(await emptyStore());
+  const counter = setting("counter", 0);
+  async function count() {
+    for (let n = 0; n < 5; n++) await counter.set(ctx, (await counter.get(ctx)) + 1);
+  }
+  let counting: Promise<void> | undefined;
+  const failing = ctx.db.atomically(() => {
+    counting = count();
+    return together([counting, Promise.reject(new Error("undone"))]);
+  });
+  await expect(failing).rejects.toThrow("undone");
+  await counting;
+  expect(await counter.get(ctx)).toBe(0);
 });
 
 test("a write that no one reads the outcome of still fails its own transaction, with its own cause, and no other", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { office, setClock } from "../../../test/support/office.ts";
 import { changeGrants } from "../grants.ts";
 import { changeStanding, changeTeam, createPrincipal } from "../principals.ts";
-import { audienceToRecord } from "./recorded-audience.ts";
+import { audienceToRecord, auditWithAudience } from "./recorded-audience.ts";
 
 const recorded = (ctx, room) => ctx.db.atomically(() => audienceToRecord(ctx, room));
 
@@ -74,4 +74,11 @@ test("a list that was made outside a transaction is not kept, since a change may
   };
   expect((await audienceToRecord(ctx, room)).slice(198)).toEqual(["ann", "bob"]);
   expect(await named()).toEqual(["ann", "bob", "guest"]);
+});
+
+test("an entry about a conversation holds its readers", async () => {
+  const { ctx, place, effectsOf } = await office();
+  const entry = { action: "turn.started", place: await place("private", "room", { eng: "read" }) };
+  const { audited } = await effectsOf(() => auditWithAudience(ctx, entry));
+  expect(audited).toEqual([{ ...entry, audience: ["ann", "bob"] }]);
 });
