@@ -46,14 +46,16 @@ export async function sourcesIn(ctx: Context, ...sets: (string | null | undefine
   return [...new Set([...(await loadSources(ctx, sets)).values()].flat())];
 }
 
+// One row for each level, since a thousand rows cost about as much to hand over as to find.
 const levels = prepared(
-  (_, $: Slots<{ places: Ids }>) => sql<{ id: string; level: number }>`
-    select x.id, ${LEVEL} as level from ${PLACE} where x.id in ${itemsOf($.places)}`,
+  (_, $: Slots<{ places: Ids }>) => sql<{ ids: string; level: number }>`
+    select ${LEVEL} as level, string_agg(x.id, ',') as ids from ${PLACE} where x.id in ${itemsOf($.places)} group by 1`,
 );
 
 /** Levels are read afresh each time, so raising one takes effect on whatever was drawn from it before. */
 export async function levelsOf({ db }: Context, places: Iterable<string>): Promise<Map<string, Level>> {
-  return new Map((await levels(db, { places: [...places] })).map(({ id, level }) => [id, levelAt(level)]));
+  const rows = await levels(db, { places: [...places] });
+  return new Map(rows.flatMap(({ ids, level }) => ids.split(",").map((id) => [id, levelAt(level)])));
 }
 
 /** The sources that a person's words need when the server copies them from one place to another, to keep their level. */

@@ -17,12 +17,12 @@ const BYTES_PER_TOKEN = 4;
 /** The size of a request. No token is shorter than a byte, so this is also the most tokens that it can hold. */
 export function bytesIn(prompt: LanguageModelV4Prompt, tools: LanguageModelV4FunctionTool[]): number {
   let images = 0;
-  const json = JSON.stringify([prompt, tools], (_, value) => {
+  const json = JSON.stringify(prompt, (_, value) => {
     if (!value?.mediaType || !value.data) return value;
     images++;
     return null;
   });
-  return Buffer.byteLength(json) + images * BYTES_FOR_AN_IMAGE;
+  return Buffer.byteLength(`[${json},${JSON.stringify(tools)}]`) + images * BYTES_FOR_AN_IMAGE;
 }
 
 /** For a call that ended without the provider's own count. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { agentsKnownIn } from "../../access/directory.ts";
+import { principalWithHandle } from "../../access/principals.ts";
 import { scopeOfTurn } from "../../access/scope.ts";
 import { invalid } from "../../platform/errors.ts";
 import { HandleRef } from "../../platform/shapes.ts";
@@ -28,13 +29,17 @@ export const handOff = tool({
     if (await handed.where("hops", ">", row.hops).executeTakeFirst())
       throw invalid("You have already handed this off.");
 
-    const known = await agentsById(ctx, await agentsKnownIn(ctx, row.conversation));
-    const colleagues = known.filter((agent) => agent.id !== row.agent && isWorking(agent) && !agent.runtime);
-    const agent = colleagues.find(({ handle }) => handle === input.agent);
+    const [known, named] = await Promise.all([
+      agentsKnownIn(ctx, row.conversation),
+      principalWithHandle(ctx, input.agent),
+    ]);
+    const colleaguesAmong = async (ids: string[]) =>
+      (await agentsById(ctx, ids)).filter((agent) => agent.id !== row.agent && isWorking(agent) && !agent.runtime);
+    const [agent] = await colleaguesAmong(known.filter((id) => id === named?.id));
     if (!agent)
       throw invalid(
         `There is no such agent. There are: ${
-          colleagues
+          (await colleaguesAmong(known))
             .slice(0, 50)
             .map(({ handle }) => handle)
             .join(", ") || "none"

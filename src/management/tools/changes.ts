@@ -3,7 +3,7 @@ import { z } from "zod";
 import { invalid } from "../../platform/errors.ts";
 import { Id } from "../../platform/shapes.ts";
 import { type Call, chatOf, keyOf } from "../call.ts";
-import { batchById, draftBatch, storedBatch, ticketFor } from "../changes/batches.ts";
+import { batchById, draftBatch, storedBatch, type Ticket, ticketFor } from "../changes/batches.ts";
 import { execute, isUnfinished, resultOf } from "../changes/execute.ts";
 import { type Item, Items, idempotencyKey } from "../changes/items.ts";
 import { previewIn, proposalById } from "../changes/proposals.ts";
@@ -35,9 +35,10 @@ export const applyChanges = managementTool({
   },
 });
 
-/** Whether all that an item does is switch one skill on or off, or remove it. */
-async function isSkillCommand(call: Call, item: Item) {
+/** Whether all that an item does is switch one skill on or off, or remove it. A repeat was judged when it first came. */
+async function isSkillCommand(call: Call, item: Item, ticket: Ticket) {
   if (item.kind !== "update_agent" || !item.patch.skills || Object.keys(item.patch).length > 1) return false;
+  if (await storedBatch(call.ctx, ticket)) return false;
   const wanted = item.patch.skills;
   const { skills } = await editableAgent(call, item.agentId);
   return skills.some(
@@ -71,7 +72,7 @@ export const proposeChanges = managementTool({
     validate(operations);
     const ticket = ticketFor(call, idempotencyKey, { propose: operations });
     const [only, second] = operations;
-    if (only && !second && !(await storedBatch(call.ctx, ticket)) && (await isSkillCommand(call, only)))
+    if (only && !second && (await isSkillCommand(call, only, ticket)))
       throw invalid("operations: To enable, disable or remove one skill, use manage_agent_skill.");
     return propose(call, draftBatch(ticket, operations));
   },
