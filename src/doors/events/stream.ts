@@ -21,6 +21,7 @@ export interface Listener {
   end(): void;
 }
 
+type Hearers = ReturnType<typeof hearersOf>;
 type Frame = { bytes: Buffer; to: Listener[] };
 
 const eventsAfter = prepared((db, $: Slots<{ position: number }>) =>
@@ -113,7 +114,14 @@ class Stream {
     const latest = new Map(events.map((event) => [keyOf(event), event]));
     const due = events.filter((event) => latest.get(keyOf(event)) === event || event.type === accessChanged.type);
     while (due.length) {
-      const renderings = due.splice(0, AT_ONCE).map((event) => ({ event, frames: this.#render(event, online) }));
+      const asked = new Map<string, Hearers>();
+      const renderings = due.splice(0, AT_ONCE).map((event) => {
+        const hearers = () =>
+          asked.getOrInsertComputed(`${event.place} ${event.people} ${event.source_set}`, () =>
+            hearersOf(this.#ctx, event, online),
+          );
+        return { event, frames: this.#render(event, hearers, online) };
+      });
       for (const { frames } of renderings) frames.catch(() => {}); // it throws below, in its turn
       for (const { event, frames } of renderings) await this.#send(event, await frames, listeners);
     }
@@ -121,14 +129,14 @@ class Stream {
     return events.length;
   }
 
-  async #render(event: LoggedEvent, online: Map<string, Listener[]>): Promise<Frame[]> {
+  async #render(event: LoggedEvent, hearers: () => Hearers, online: Map<string, Listener[]>): Promise<Frame[]> {
     const ctx = this.#ctx;
     const { type, seq } = event;
     const presenter = this.#presenters.get(type);
     if (!presenter) return [];
 
     const frames: Frame[] = [];
-    for (const { people, scope } of await hearersOf(ctx, event, online)) {
+    for (const { people, scope } of await hearers()) {
       const shown = await presenter.present(ctx, scope, JSON.parse(event.data) as never);
       if (!shown) continue;
       const bytes = Buffer.from(JSON.stringify({ type, cursor: cursorAt(ctx, seq), ...shown }));
