@@ -71,13 +71,21 @@ export const inAudience = (now: Sql) => sql`a.place in (select id from audience)
 const someListening = (test: Sql, now: Sql) =>
   any(sql`audience where ${any(sql`grants a where a.place = audience.id and ${unexpired("a", now)} and ${test}`)}`);
 
-/** The tables that `audienceReads` needs, to follow `with`. */
+const FEW_GRANTS = sql.lit(100);
+const IS_GUEST = sql`p.role = 'guest' and p.suspended = 0`;
+
+/** The tables that `audienceReads` needs, to follow `with`. It looks for guests from the grants, unless those are many. */
 export const audienceTables = (place: Sql, now: Sql) => sql`
   audience as materialized (
     select id, outsiders from places where id = ${place} or id = (select parent from places where id = ${place})),
+  first_named as materialized (
+    select a.principal from audience cross join grants a
+    where a.place = audience.id and ${unexpired("a", now)} limit ${FEW_GRANTS}),
   guests as materialized (
-    select p.id from principals p
-    where p.role = 'guest' and p.suspended = 0 and ${someListening(sql`a.principal = p.id`, now)})`;
+    select principal as id from first_named
+    where (select count(*) from first_named) < ${FEW_GRANTS} and (select ${IS_GUEST} from principals p where p.id = principal)
+    union all select p.id from principals p
+    where (select count(*) from first_named) = ${FEW_GRANTS} and ${IS_GUEST} and ${someListening(sql`a.principal = p.id`, now)})`;
 
 const LACKS_CODE = sql`p.code_access = 0 and p.suspended = 0`;
 

@@ -12,6 +12,7 @@ import { judgeSend } from "./send.ts";
 import { saveSources } from "./sources.ts";
 
 const lists = (count, longest) => fc.array(indexes(longest), { minLength: count, maxLength: count });
+const MADE_UP = Array.from({ length: 400 }, (_, n) => `doc_${n}`);
 const named = (list, indexes) => [...new Set(indexes.map((index) => pick(list, index)))];
 
 /** The names of those of `all` whose ids are given, so that a disagreement can be read. */
@@ -46,6 +47,7 @@ test("Read: every way into a scope gives the places that the plain model gives",
         );
 
         agrees("covers", await scope.covers(idsOf(places)), covered);
+        agrees("covers, among many", await scope.covers([...idsOf(places), ...MADE_UP]), covered);
         agrees("find", await scope.find(idsOf(places)), visible);
         expect(covered, `${label}, ${how}: roots`).toEqual(expect.arrayContaining(underRoots));
         expect(covered.every(({ id, parent }) => roots.includes(id) || roots.includes(parent?.id))).toBe(true);

@@ -130,6 +130,12 @@ export const sharedInside = prepared((db, $: Slots<{ parents: Ids }>) =>
     .where("shared", "=", sql.lit(1)),
 );
 
+/** Those of these places that have a parent. It tests no one's access. */
+export const parentsAmong = prepared(
+  (_, $: Slots<{ ids: Ids }>) => sql<{ id: string; parent: string; needs_code: number }>`
+    select x.id, x.parent, x.needs_code from places x where x.id in ${itemsOf($.ids)} and x.parent is not null`,
+);
+
 export const ruledOut = prepared(
   (_, $: Slots<Viewers>) => sql<{ id: string }>`
     with ${audienceTables($.audience, $.now)}

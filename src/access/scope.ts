@@ -11,6 +11,9 @@ import { sweep } from "./sweep.ts";
 type Ids = readonly string[];
 type Narrowing = (places: Ids) => Promise<Set<string>> | Set<string>;
 
+/** Past this many places, it is quicker to list a whole scope than to test each. */
+const FEW = 300;
+
 /** Something read from a place. If a model wrote it, it carries that turn's sources. */
 export interface Sourced {
   place: string;
@@ -101,15 +104,30 @@ class Scope {
     const roots = new Set(await this.#narrow(sure));
     const parents = [...sure.filter((id) => !roots.has(id)), ...maybe];
     const [covered, shared] = await Promise.all([
-      this.covers(maybe),
+      this.#check(maybe),
       parents.length ? queries.sharedInside(db, { parents }) : [],
     ]);
     const apart = shared.filter(({ parent }) => !covered.has(parent as string)).map(({ id }) => id);
-    for (const id of [...covered, ...(await this.covers(apart))]) roots.add(id);
+    for (const id of [...covered, ...(await this.#check(apart))]) roots.add(id);
     return [...roots];
   }
 
   async covers(ids: Iterable<string>): Promise<Set<string>> {
+    const distinct = [...new Set(ids)];
+    // 3 equivalent mutants: both ways give the same places.
+    if (distinct.length <= FEW) return this.#check(distinct);
+
+    const roots = new Set(await this.roots());
+    // 1 equivalent mutant: a root is covered whatever its parent.
+    const others = await queries.parentsAmong(this.#ctx.db, { ids: distinct.filter((id) => !roots.has(id)) });
+    const inside = others.filter(({ parent }) => roots.has(parent));
+    const covered = await this.#check(inside.filter(({ needs_code }) => needs_code).map(({ id }) => id));
+    for (const { id, needs_code } of inside) if (!needs_code) covered.add(id);
+    return covered.union(roots.intersection(new Set(distinct)));
+  }
+
+  /** `covers`, by testing each place. */
+  async #check(ids: Ids): Promise<Set<string>> {
     const distinct = [...new Set(ids)];
     const rows = distinct.length ? await queries.idsAmong(this.#ctx.db, this.#about(distinct)) : [];
     return new Set(await this.#narrow(rows.map(({ id }) => id)));
@@ -151,10 +169,9 @@ class Scope {
   /** These places, with what is inside them, and no others. */
   only(allowed: Ids): Scope {
     const narrowing = async (ids: Ids) => {
-      const rows = await queries.placesAmong(this.#ctx.db, this.#with({ ids }));
-      return new Set(
-        rows.filter(({ id, parent }) => allowed.includes(id) || allowed.includes(parent ?? id)).map(({ id }) => id),
-      );
+      const rows = await queries.parentsAmong(this.#ctx.db, { ids });
+      const inside = rows.filter(({ parent }) => allowed.includes(parent)).map(({ id }) => id);
+      return new Set([...ids.filter((id) => allowed.includes(id)), ...inside]);
     };
     // 1 equivalent mutant: a made-up id is in no scope.
     return this.#narrowed(narrowing, [...(this.#confinedTo ?? []), ...allowed]);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { office } from "../../test/support/office.ts";
 import { changeGrants } from "./grants.ts";
 import { changePlace } from "./places.ts";
-import { changeAgentPrincipal, changeStanding, EVERYONE, peopleIn } from "./principals.ts";
+import { changeAgentPrincipal, changeStanding, createPrincipal, EVERYONE, peopleIn } from "./principals.ts";
 import { scopeOfTurn } from "./scope.ts";
 import { saveSources } from "./sources.ts";
 import { sweep } from "./sweep.ts";
@@ -122,4 +122,26 @@ test("a place that names people one by one is for a public audience only while i
     expect(await roots()).not.toContain(named);
     await changeGrants(ctx, named, { add: [member], by: null });
   }
+});
+
+test("a guest narrows an audience of any size, wherever they come among its grants, and only while they are in it", async () => {
+  const { ctx, place, grant, turn, ann, guest } = await office();
+  const news = await place("public", "news", { everyone: "read" });
+  const room = await place("private", "room", { ann: "write", helper: "read" });
+  await place("private", "elsewhere", { guest: "write" });
+  const sees = async () => (await turn(ann, room).covers([news])).has(news);
+  await ctx.db.atomically(async () => {
+    for (let n = 1; n <= 102; n++) {
+      await createPrincipal(ctx, { kind: "person", role: "member", id: `id-${n}`, handle: `${n}`, name: "" }, null);
+      await grant(room, { [n]: "write" });
+      if (n < 95) continue;
+      await grant(room, { guest: "write" });
+      expect(await sees()).toBe(false);
+      await changeStanding(ctx, guest.id, { suspended: true }, null);
+      expect(await sees()).toBe(true);
+      await changeStanding(ctx, guest.id, { suspended: false }, null);
+      await grant(room, { guest: "write" }, { expiresAt: 1 });
+      expect(await sees()).toBe(true);
+    }
+  });
 });
