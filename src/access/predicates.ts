@@ -74,6 +74,7 @@ const someListening = (test: Sql, now: Sql) =>
 const FEW_GRANTS = sql.lit(100);
 const IS_GUEST = sql`p.role = 'guest' and p.suspended = 0`;
 
+// 2 equivalent mutants: either search finds only guests who listen.
 /** The tables that `audienceReads` needs, to follow `with`. It looks for guests from the grants, unless those are many. */
 export const audienceTables = (place: Sql, now: Sql) => sql`
   audience as materialized (

@@ -130,6 +130,7 @@ export const sharedInside = prepared((db, $: Slots<{ parents: Ids }>) =>
     .where("shared", "=", sql.lit(1)),
 );
 
+// 1 equivalent mutant: no parent is in no list.
 /** Those of these places that have a parent. It tests no one's access. */
 export const parentsAmong = prepared(
   (_, $: Slots<{ ids: Ids }>) => sql<{ id: string; parent: string; needs_code: number }>`

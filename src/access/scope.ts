@@ -114,11 +114,11 @@ class Scope {
 
   async covers(ids: Iterable<string>): Promise<Set<string>> {
     const distinct = [...new Set(ids)];
-    // 3 equivalent mutants: both ways give the same places.
+    // 4 equivalent mutants: both ways give the same places.
     if (distinct.length <= FEW) return this.#check(distinct);
 
     const roots = new Set(await this.roots());
-    // 1 equivalent mutant: a root is covered whatever its parent.
+    // 2 equivalent mutants: each only looks at more places.
     const others = await queries.parentsAmong(this.#ctx.db, { ids: distinct.filter((id) => !roots.has(id)) });
     const inside = others.filter(({ parent }) => roots.has(parent));
     const covered = await this.#check(inside.filter(({ needs_code }) => needs_code).map(({ id }) => id));
