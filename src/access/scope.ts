@@ -116,14 +116,17 @@ class Scope {
     const distinct = [...new Set(ids)];
     // 4 equivalent mutants: both ways give the same places.
     if (distinct.length <= FEW) return this.#check(distinct);
+    return new Set(await this.#narrow(await new Scope(this.#ctx, this.#viewers).#underRoots(distinct)));
+  }
 
+  async #underRoots(ids: Ids): Promise<string[]> {
     const roots = new Set(await this.roots());
     // 2 equivalent mutants: each only looks at more places.
-    const others = await queries.parentsAmong(this.#ctx.db, { ids: distinct.filter((id) => !roots.has(id)) });
+    const others = await queries.parentsAmong(this.#ctx.db, { ids: ids.filter((id) => !roots.has(id)) });
     const inside = others.filter(({ parent }) => roots.has(parent));
     const covered = await this.#check(inside.filter(({ needs_code }) => needs_code).map(({ id }) => id));
     for (const { id, needs_code } of inside) if (!needs_code) covered.add(id);
-    return covered.union(roots.intersection(new Set(distinct)));
+    return ids.filter((id) => roots.has(id) || covered.has(id));
   }
 
   /** `covers`, by testing each place. */

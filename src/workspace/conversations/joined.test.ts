@@ -26,6 +26,22 @@ test("a limit keeps a mention, then an unread DM, then the latest to be active",
   expect(await joined(sales, 2)).toEqual(["aa bb", true]);
 });
 
+test("neither a DM whose thread has been read nor a mention in an archived channel keeps its place", async () => {
+  const { founder, sales } = await acme((file) => {
+    file.channels.push(...["aa", "bb"].map((name) => ({ name, members: ["founder", "sales"] })));
+  });
+  const { id: conversation } = (await founder.call("conversations.open", { with: ["sales"] })).conversation;
+  const { id: thread } = await founder.post(conversation, "Hello");
+  await sales.call("conversations.markRead", { conversation });
+  await founder.call("messages.post", { conversation, thread, text: "And another thing" });
+  await sales.call("conversations.markRead", { conversation, thread });
+  await founder.post("#bb", "@sales, a word");
+  await founder.post("#aa", "Newer");
+  expect(await joined(sales, 1)).toEqual(["bb", true]);
+  await founder.call("conversations.update", { conversation: "#bb", archived: true });
+  expect(await joined(sales, 1)).toEqual(["aa", true]);
+});
+
 test("a conversation that the caller cannot read takes no room, and is not hinted at", async () => {
   const { ctx, founder, guest } = await acme((file) => {
     file.channels.push(

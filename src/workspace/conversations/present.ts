@@ -62,13 +62,15 @@ interface State {
   unread: number;
 }
 
-const stateOf = ($: Slots<{ me: string }>) => sql`
-  c.id, c.topic, c.mirror, r.position,
+const unreadUpTo = (most: number, me: Slots<Mine>["me"]) => sql`
   case when c.mirror is not null or c.last_position <= coalesce(r.position, 0) then 0 else (
     select count(*) from (
       select 1 from messages m
-      where m.stream = c.id and m.position > coalesce(r.position, 0) and m.author != ${$.me} and m.deleted = 0
-      limit ${sql.lit(MOST_UNREAD)}) capped) end as unread
+      where m.stream = c.id and m.position > coalesce(r.position, 0) and m.author != ${me} and m.deleted = 0
+      limit ${sql.lit(most)}) capped) end`;
+
+const stateOf = ($: Slots<{ me: string }>) => sql`
+  c.id, c.topic, c.mirror, r.position, ${unreadUpTo(MOST_UNREAD, $.me)} as unread
   from conversations c left join read_marks r on r.person = ${$.me} and r.conversation = c.id`;
 
 const statesAmong = prepared((_, $: Slots<Among>) => sql<State>`select ${stateOf($)} where c.id in ${itemsOf($.ids)}`);
@@ -80,8 +82,10 @@ const joinedByUrgency = prepared(
     where c.id in (
       select place from grants where principal = 'everyone' except select id from places where kind = 'public'
       union all ${joinedBy($.me)})
-    order by c.id in (select place from notifications where person = ${$.me} and read = 0 and kind = 'mention') desc,
-      c.dm_key is not null and c.last_position > coalesce(r.position, 0) desc, c.last_position desc, c.id`,
+    order by
+      case when c.id in (select place from notifications where person = ${$.me} and read = 0 and kind = 'mention')
+        then (select archived from places where id = c.id) else 1 end,
+      case when c.dm_key is null then 0 else ${unreadUpTo(1, $.me)} end desc, c.last_position desc, c.id`,
 );
 
 const oneState = prepared(
