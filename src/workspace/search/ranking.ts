@@ -1,7 +1,8 @@
 import { dayOf } from "./catalog.ts";
 import { decode } from "./lists.ts";
-import { addScores, gainOf, type Matches, offerScores, perLengthOf, Reader, WINDOW, weightOf } from "./matches.ts";
+import { Reader, turnTo, WINDOW } from "./matches.ts";
 import type { Reach } from "./reach.ts";
+import { gainOf, offerScores, perLengthOf, type Window, weightOf } from "./scores.ts";
 import { ITEM_KINDS, type ItemKind } from "./tables.ts";
 
 /** A term in each of its spellings, with their lists. */
@@ -60,20 +61,20 @@ interface Term {
   weight: number;
 }
 
-/** By window, in the order of the terms. */
-function matchesOf(terms: readonly Term[], filed: number, reach: Reach) {
-  return Array.from({ length: Math.ceil(filed / WINDOW) }, (_, window) => {
-    const [first, limit] = [window * WINDOW, Math.min((window + 1) * WINDOW, filed)];
-    const found: { term: Term; matches: Matches }[] = [];
-    for (const term of terms)
-      for (const reader of term.readers)
-        if (reader.next < limit) found.push({ term, matches: reader.read(first, limit, reach) });
-    return { first, found };
-  });
+/** The windows that have matches, latest first. In each, they are in the order of the terms. */
+function matchesOf(terms: readonly Term[], filed: number, reach: Reach): Window[] {
+  const lists = terms.flatMap((term) => term.readers.map((reader) => ({ term, reader })));
+  const windows: Window[] = [];
+  for (let first = 0; first < filed; first += WINDOW) {
+    const limit = Math.min(first + WINDOW, filed);
+    const due = lists.filter(({ reader }) => reader.next < limit);
+    if (due.length) turnTo(first, reach);
+    const found = due.map(({ term, reader }) => ({ term, matches: reader.read(first, limit, reach) }));
+    if (found.some(({ matches }) => matches.length)) windows.push({ first, found });
+  }
+  return windows.reverse();
 }
 
-/** All 0 between uses. */
-const scores = new Float64Array(WINDOW);
 /** Matches may take megabytes, and making room anew for each search would keep the collector busy. */
 let spare: Int32Array | undefined;
 
@@ -83,7 +84,7 @@ export class Ranking {
   /** The weight of each term. */
   readonly weights = new Map<string, number>();
   readonly #room: Int32Array;
-  readonly #windows: ReturnType<typeof matchesOf>;
+  readonly #windows: Window[];
   /** The scores of the passages that are not filed. */
   readonly #unfiled = new Map<number, number>();
   /** Lists count below this passage. From it on, they may hold what was filed while the search was reading. */
@@ -150,10 +151,7 @@ export class Ranking {
   take(wanted: number): number[] {
     const best = new Best(wanted, this.#lastTaken, this.#passes);
     for (const [seq, score] of this.#unfiled) best.offer(seq, score);
-    for (const { first, found } of this.#windows.toReversed()) {
-      for (const { term, matches } of found) addScores(matches, first, scores, term.weight, this.#reach);
-      for (const { matches } of found) offerScores(matches, first, scores, best);
-    }
+    offerScores(this.#windows, this.#reach, best);
     const taken = best.all();
     this.#lastTaken = taken.at(-1) ?? this.#lastTaken;
     return taken.map(({ seq }) => seq);
