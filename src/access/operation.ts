@@ -33,6 +33,8 @@ export interface Operation<Name extends string, W extends Who, Input extends z.Z
   writes?: boolean;
   /** Its body is a multipart form, of at most this many bytes. */
   multipart?: number;
+  /** Its answer may hold one long list many times over, which is then serialised only once. */
+  repeats?: boolean;
   input: Input;
   output: Output;
   run(call: Call<W>, input: z.output<Input>): Promise<z.input<Output>>;

@@ -29,10 +29,12 @@ export const ShownEntry = z.object({
 /** A turn's entries must have come through `searchAudit`. */
 export async function presentEntries(ctx: Context, me: Person, entries: readonly StoredEntry[]) {
   const scope = scopeOf(ctx, me.id);
-  const mention = await mentionsFor(scope, entries.flatMap(placesIn));
-  const shown = await scope.shows(entries.map(({ wrote }) => wrote?.sourceSet));
-  const handleOf = await handlesOf(ctx, entries, "by", "agent", "asker");
-  const audienceOf = await audiencesOf(ctx, entries);
+  const [mention, shown, handleOf, audienceOf] = await Promise.all([
+    mentionsFor(scope, entries.flatMap(placesIn)),
+    scope.shows(entries.map(({ wrote }) => wrote?.sourceSet)),
+    handlesOf(ctx, entries, "by", "agent", "asker"),
+    audiencesOf(ctx, entries),
+  ]);
 
   return entries.map(
     (entry): z.infer<typeof ShownEntry> => ({
@@ -57,6 +59,8 @@ export const listAudit = operation({
   name: "audit.list",
   description: "The audit log, newest first. Admins get all of it; anyone else gets the entries of their own turns.",
   who: "person",
+  // 1 equivalent mutant: the answer is the same, only later.
+  repeats: true,
   input: AuditFilter.extend({ before: Cursor.optional(), limit: z.number().int().min(1).max(500).default(100) }),
   output: z.object({ entries: z.array(ShownEntry), next: Cursor.nullable() }),
   async run({ ctx, me }, { before, limit, ...filter }) {
