@@ -41,6 +41,8 @@ export interface Engine {
   /** Marks where `undo` goes back to, inside the open transaction. */
   mark(): unknown;
   undo(): unknown;
+  /** Drops the pages that it keeps in this process's memory, if it keeps any. */
+  emptyCache?(): void;
   snapshot(): Promise<Snapshot>;
   /** Makes a table number its next row after `last`. */
   setSerial(table: string, last: number): unknown;

@@ -44,6 +44,7 @@ export function openSqlite(dataDir: string, log: Log, onForeignCommit: () => voi
     },
     script: (sql) => main.connection.exec(sql),
     settle() {},
+    emptyCache: () => main.connection.exec("pragma shrink_memory"),
     mark: () => write({ sql: "savepoint one", parameters: [] }),
     undo: () => write({ sql: "rollback to one", parameters: [] }),
     begin: () => main.run({ sql: "begin immediate", parameters: [] }),

@@ -101,6 +101,9 @@ function grown<Numbers extends Int32Array | Uint16Array>(old: Numbers, larger: N
   return larger;
 }
 
+const view = new DataView(new ArrayBuffer(PER_PAGE * BYTES));
+const bytes = Buffer.from(view.buffer);
+
 export class Catalog {
   /** By passage: twice the id of its shelf, and one more if it is open. 0 if it is not filed. */
   shelving = new Int32Array();
@@ -134,10 +137,12 @@ export class Catalog {
       }
       for (const { page, version, entries, last } of pages) {
         this.#makeRoom((last + 1) * PER_PAGE);
-        this.#read(page * PER_PAGE, Buffer.from(entries, "base64"));
+        this.#read(page * PER_PAGE, entries);
         this.#version = version;
       }
       more = pages.length === PAGES_PER_READ;
+      // These will not be read again, and would take twice as much memory there as they do here.
+      if (more) db.engine.emptyCache?.();
     }
     return this;
   }
@@ -150,9 +155,9 @@ export class Catalog {
     this.days = grown(this.days, new Uint16Array(size));
   }
 
-  #read(first: number, page: Buffer) {
-    const view = new DataView(page.buffer, page.byteOffset, page.length);
-    for (let seq = first, offset = 0; offset < page.length; seq++, offset += BYTES) {
+  #read(first: number, entries: string) {
+    bytes.write(entries, "base64");
+    for (let seq = first, offset = 0; offset < PER_PAGE * BYTES; seq++, offset += BYTES) {
       this.#count(seq, -1);
       this.shelving[seq] = view.getInt32(offset, true);
       this.shapes[seq] = view.getUint16(offset + 4, true);
