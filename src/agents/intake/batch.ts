@@ -1,5 +1,4 @@
-import { audit } from "../../access/audit/log.ts";
-import { audienceToRecord } from "../../access/audit/recorded-audience.ts";
+import { auditWithAudience } from "../../access/audit/recorded-audience.ts";
 import { firstInScope } from "../../access/browse.ts";
 import { needToListen, scopeOfListener } from "../../access/intake.ts";
 import type { Place } from "../../access/places.ts";
@@ -9,7 +8,7 @@ import type { Context } from "../../platform/context.ts";
 import { itemsOf } from "../../platform/database/prepared.ts";
 import { forbidden } from "../../platform/errors.ts";
 import { pagesOf } from "../../workspace/code/indexing.ts";
-import { repositoriesIn } from "../../workspace/code/repositories.ts";
+import { repositoriesIn, repositoryPlaces } from "../../workspace/code/repositories.ts";
 import { type StoredMessage, selectMessages, toMessage } from "../../workspace/messages/message.ts";
 import { addAskers, createRequest, OPEN } from "../../workspace/requests/requests.ts";
 import { today } from "../budgets/accounts.ts";
@@ -26,9 +25,9 @@ const MOST_SUMMARIES = 10;
 
 /** The channel's new messages, its open requests, and the summaries that the channel and the team both read. */
 async function gather(ctx: Context, listener: Listener, ids: readonly string[]) {
-  const agent = await agentById(ctx, listener.agent);
+  const [agent, summaries] = await Promise.all([agentById(ctx, listener.agent), repositoryPlaces(ctx, ["summary"])]);
   if (!isWorking(agent)) throw forbidden(`@${agent.handle} is switched off.`);
-  const { channel, scope } = await scopeOfListener(ctx, listener);
+  const { channel, scope } = await scopeOfListener(ctx, listener, summaries);
   const choice = await chooseModel(ctx, agent.model, channel.level);
   if (choice.kind === "none") throw forbidden(levelNotice(channel.level));
   async function cleared<Item extends { place: Place }>(items: readonly Item[]): Promise<readonly Item[]> {
@@ -95,10 +94,7 @@ export async function hearBatch(ctx: Context, listener: Listener, ids: readonly 
   const earlier = await sourcesIn(ctx, ...requests.map(({ place }) => place.sourceSet));
   const sources = choice.kind === "model" ? [...repositories.map(({ summary }) => summary), ...earlier] : [];
   const read = [conversation, ...sources, ...requests.map(({ id }) => id)];
-  await db.atomically(async () => {
-    const audience = await audienceToRecord(ctx, conversation);
-    await audit(ctx, { action: "listening.read", agent: agent.id, asker, place: conversation, audience, read });
-  });
+  await auditWithAudience(ctx, { action: "listening.read", agent: agent.id, asker, place: conversation, read });
 
   const limits = { monthlyUsd: agent.budget.monthlyUsd, taskUsd: listener.daily_cents / 100 };
   const payer = { agent: agent.id, asker, task: `listening ${conversation} ${today()}`, limits };
