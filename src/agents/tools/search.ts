@@ -55,19 +55,15 @@ export const searchTool = tool({
     const scope = destination ? turn.scope.for(destination) : turn.scope;
     const quoting = (await turn.model()).kind === "builtin";
 
-    const found = await search(ctx, scope, {
-      words: input.query,
-      within,
-      limit: quoting ? 40 : RESULTS,
-      except: row.message ? [row.message] : [],
-    });
+    const except = row.message ? [row.message] : [];
+    // PostgreSQL works out what is withheld while this process ranks.
+    const [found, withheld] = await Promise.all([
+      search(ctx, scope, { words: input.query, within, limit: quoting ? 40 : RESULTS, except }),
+      turn.scope.withheld(),
+    ]);
     const hits = await turn.read(quoting ? await firstHand(turn, found) : found);
     const said = hits.filter(({ kind }) => kind === "message" || kind === "fact");
-    const [handleOf, withheld] = await Promise.all([
-      handlesOf(ctx, hits, "author"),
-      turn.scope.withheld(),
-      noteVoices(turn, said),
-    ]);
+    const [handleOf] = await Promise.all([handlesOf(ctx, hits, "author"), noteVoices(turn, said)]);
     call.withheld.push(...withheld);
 
     return {
