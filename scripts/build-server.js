@@ -25,5 +25,11 @@ await build({
   platform: "node",
   external: (id) =>
     [...external, "bufferutil", "utf-8-validate"].some((name) => id === name || id.startsWith(`${name}/`)),
-  output: { dir: "dist", chunkFileNames: "server/[name].js", comments: { legal: true, jsdoc: false } },
+  // V8 keeps a file's source, at two bytes a character if any one of them needs that.
+  output: {
+    dir: "dist",
+    charset: "ascii",
+    chunkFileNames: "server/[name].js",
+    comments: { legal: true, jsdoc: false },
+  },
 });

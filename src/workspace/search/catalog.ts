@@ -10,8 +10,8 @@ import { ITEM_KINDS, type ItemKind } from "./tables.ts";
 
 const BYTES = 8;
 const PER_PAGE = 128;
-// More would outlive a collection, and leave the heap tens of megabytes larger.
-const PAGES_PER_READ = 100;
+// More would outlive a collection and overflow a read from the socket, which leaves the process megabytes larger.
+const PAGES_PER_READ = 40;
 const DAY_MS = 86_400_000;
 
 export interface Entry {
@@ -53,6 +53,7 @@ const pagesAfter = prepared((db, $: Slots<{ version: number }>) =>
     .selectFrom("catalog")
     .selectAll()
     .select(sql<number>`(select max(page) from catalog)`.as("last"))
+    .select(sql<number>`(select max(id) from shelves)`.as("lastShelf"))
     .where("version", ">", opaque($.version))
     .orderBy("version")
     .limit(sql.lit(PAGES_PER_READ)),
@@ -128,13 +129,7 @@ export class Catalog {
   async refresh(db: Database) {
     for (let more = true; more;) {
       const pages = await pagesAfter(db, { version: this.#version });
-      if (!pages.length) break;
-      for (const { id, root } of await shelvesAfter(db, { id: this.lastShelf })) {
-        const shelf = { id, passages: 0, words: 0 };
-        this.shelves.set(root, shelf);
-        this.#shelvesById[id] = shelf;
-        this.lastShelf = id;
-      }
+      if ((pages[0]?.lastShelf ?? 0) > this.lastShelf) await this.#addShelves(db);
       for (const { page, version, entries, last } of pages) {
         this.#makeRoom((last + 1) * PER_PAGE);
         this.#read(page * PER_PAGE, entries);
@@ -145,6 +140,15 @@ export class Catalog {
       if (more) db.engine.emptyCache?.();
     }
     return this;
+  }
+
+  async #addShelves(db: Database) {
+    for (const { id, root } of await shelvesAfter(db, { id: this.lastShelf })) {
+      const shelf = { id, passages: 0, words: 0 };
+      this.shelves.set(root, shelf);
+      this.#shelvesById[id] = shelf;
+      this.lastShelf = id;
+    }
   }
 
   #makeRoom(passages: number) {
