@@ -33,7 +33,7 @@ export interface Operation<Name extends string, W extends Who, Input extends z.Z
   writes?: boolean;
   /** Its body is a multipart form, of at most this many bytes. */
   multipart?: number;
-  /** Its answer may hold one long list many times over, which is then serialised only once. */
+  /** The rows of its answer may share a long list, which is then serialised only once. */
   repeats?: boolean;
   input: Input;
   output: Output;

@@ -1,12 +1,15 @@
-const LONG = 100;
+const LONG = 20;
 /** `JSON.stringify` never escapes a slash, so no other value gives this text. */
 const GAP = '"\\/"';
 
-/** The JSON of a value, in bytes. A long list of strings that stands in it many times is serialised only once. */
+/** The JSON of an answer whose first list is a page of rows. A long list that many rows share is serialised once. */
 export function jsonWithRepeats(value: unknown): Buffer<ArrayBuffer> {
   const lists: unknown[][] = [];
+  let page: unknown[] | undefined;
   const text = JSON.stringify(value, (_, inner) => {
-    if (!Array.isArray(inner) || inner.length < LONG || typeof inner[0] !== "string") return inner;
+    if (!Array.isArray(inner)) return inner;
+    page ??= inner;
+    if (inner === page || inner.length < LONG) return inner;
     lists.push(inner);
     return JSON.rawJSON(GAP);
   });
