@@ -10,8 +10,8 @@ import { ITEM_KINDS, type ItemKind } from "./tables.ts";
 
 const BYTES = 8;
 const PER_PAGE = 128;
-// More would outlive a collection, and leave the heap tens of megabytes larger.
-const PAGES_PER_READ = 100;
+// More would outlive a collection and overflow a read from the socket, which leaves the process megabytes larger.
+const PAGES_PER_READ = 40;
 const DAY_MS = 86_400_000;
 
 export interface Entry {
@@ -53,6 +53,7 @@ const pagesAfter = prepared((db, $: Slots<{ version: number }>) =>
     .selectFrom("catalog")
     .selectAll()
     .select(sql<number>`(select max(page) from catalog)`.as("last"))
+    .select(sql<number>`(select max(id) from shelves)`.as("lastShelf"))
     .where("version", ">", opaque($.version))
     .orderBy("version")
     .limit(sql.lit(PAGES_PER_READ)),
@@ -101,6 +102,9 @@ function grown<Numbers extends Int32Array | Uint16Array>(old: Numbers, larger: N
   return larger;
 }
 
+const view = new DataView(new ArrayBuffer(PER_PAGE * BYTES));
+const bytes = Buffer.from(view.buffer);
+
 export class Catalog {
   /** By passage: twice the id of its shelf, and one more if it is open. 0 if it is not filed. */
   shelving = new Int32Array();
@@ -125,21 +129,26 @@ export class Catalog {
   async refresh(db: Database) {
     for (let more = true; more;) {
       const pages = await pagesAfter(db, { version: this.#version });
-      if (!pages.length) break;
-      for (const { id, root } of await shelvesAfter(db, { id: this.lastShelf })) {
-        const shelf = { id, passages: 0, words: 0 };
-        this.shelves.set(root, shelf);
-        this.#shelvesById[id] = shelf;
-        this.lastShelf = id;
-      }
+      if ((pages[0]?.lastShelf ?? 0) > this.lastShelf) await this.#addShelves(db);
       for (const { page, version, entries, last } of pages) {
         this.#makeRoom((last + 1) * PER_PAGE);
-        this.#read(page * PER_PAGE, Buffer.from(entries, "base64"));
+        this.#read(page * PER_PAGE, entries);
         this.#version = version;
       }
       more = pages.length === PAGES_PER_READ;
+      // These will not be read again, and would take twice as much memory there as they do here.
+      if (more) db.engine.emptyCache?.();
     }
     return this;
+  }
+
+  async #addShelves(db: Database) {
+    for (const { id, root } of await shelvesAfter(db, { id: this.lastShelf })) {
+      const shelf = { id, passages: 0, words: 0 };
+      this.shelves.set(root, shelf);
+      this.#shelvesById[id] = shelf;
+      this.lastShelf = id;
+    }
   }
 
   #makeRoom(passages: number) {
@@ -150,9 +159,9 @@ export class Catalog {
     this.days = grown(this.days, new Uint16Array(size));
   }
 
-  #read(first: number, page: Buffer) {
-    const view = new DataView(page.buffer, page.byteOffset, page.length);
-    for (let seq = first, offset = 0; offset < page.length; seq++, offset += BYTES) {
+  #read(first: number, entries: string) {
+    bytes.write(entries, "base64");
+    for (let seq = first, offset = 0; offset < PER_PAGE * BYTES; seq++, offset += BYTES) {
       this.#count(seq, -1);
       this.shelving[seq] = view.getInt32(offset, true);
       this.shapes[seq] = view.getUint16(offset + 4, true);
