@@ -164,3 +164,16 @@ test("a refused name or id is traced to the places that it could have meant", as
   expect(await placesCalled(ctx, scope(bob), "c#")).toEqual([sharp]);
   expect(await placesCalled(ctx, scope(bob), "nowhere")).toEqual([]);
 });
+
+test("a page ends once its audiences hold 50,000 handles, and the next goes on from there", async () => {
+  const { ctx, admin, call } = await office();
+  const audience = Array.from({ length: 25_000 }, (_, n) => `person${n}`);
+  for (const n of [1, 2, 3]) await audit(ctx, { action: `mark.${n}`, audience });
+  const first = await call(admin, "audit.list", { action: "mark." });
+  const second = await call(admin, "audit.list", { action: "mark.", before: first.next });
+  expect([first, second].map(({ entries }) => entries.map(({ action }) => action))).toEqual([
+    ["mark.3", "mark.2"],
+    ["mark.1"],
+  ]);
+  expect(second.next).toBe(null);
+});

@@ -55,9 +55,22 @@ export async function presentEntries(ctx: Context, me: Person, entries: readonly
   );
 }
 
+/** About half a megabyte. A hundred entries that 5,000 people heard would be ten times that. */
+const HANDLES_PER_PAGE = 50_000;
+
+function onePage(entries: z.infer<typeof ShownEntry>[]) {
+  let handles = 0;
+  return entries.filter(({ audience }) => {
+    const fits = handles < HANDLES_PER_PAGE;
+    handles += audience.length;
+    return fits;
+  });
+}
+
 export const listAudit = operation({
   name: "audit.list",
-  description: "The audit log, newest first. Admins get all of it; anyone else gets the entries of their own turns.",
+  description:
+    "The audit log, newest first. Admins get all of it; anyone else gets the entries of their own turns. A page of large audiences may end before `limit`, so follow `next`.",
   who: "person",
   // 1 equivalent mutant: the answer is the same, only later.
   repeats: true,
@@ -66,10 +79,8 @@ export const listAudit = operation({
   async run({ ctx, me }, { before, limit, ...filter }) {
     const start = before ? openCursor(ctx, "audit", before) : undefined;
     const found = await firstOf(await searchAudit(ctx, me, filter, start), limit + 1);
-    const last = found.length > limit ? found[limit - 1] : undefined;
-    return {
-      entries: await presentEntries(ctx, me, found.slice(0, limit)),
-      next: last ? sealCursor(ctx, "audit", last.seq) : null,
-    };
+    const entries = onePage(await presentEntries(ctx, me, found.slice(0, limit)));
+    const last = found.length > entries.length ? found[entries.length - 1] : undefined;
+    return { entries, next: last ? sealCursor(ctx, "audit", last.seq) : null };
   },
 });
