@@ -33,8 +33,6 @@ export interface Operation<Name extends string, W extends Who, Input extends z.Z
   writes?: boolean;
   /** Its body is a multipart form, of at most this many bytes. */
   multipart?: number;
-  /** The rows of its answer may share a long list, which is then serialised only once. */
-  repeats?: boolean;
   input: Input;
   output: Output;
   run(call: Call<W>, input: z.output<Input>): Promise<z.input<Output>>;

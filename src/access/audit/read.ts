@@ -72,8 +72,6 @@ export const listAudit = operation({
   description:
     "The audit log, newest first. Admins get all of it; anyone else gets the entries of their own turns. A page of large audiences may end before `limit`, so follow `next`.",
   who: "person",
-  // 1 equivalent mutant: the answer is the same, only later.
-  repeats: true,
   input: AuditFilter.extend({ before: Cursor.optional(), limit: z.number().int().min(1).max(500).default(100) }),
   output: z.object({ entries: z.array(ShownEntry), next: Cursor.nullable() }),
   async run({ ctx, me }, { before, limit, ...filter }) {

@@ -10,13 +10,12 @@ import { failureOf } from "./failure.ts";
 import { metricsResponse, timeCall } from "./metrics.ts";
 import { openApiOf } from "./openapi.ts";
 import { pages } from "./pages.ts";
-import { jsonWithRepeats } from "./repeats.ts";
 
 type Env = { Bindings: HttpBindings | undefined };
 
 const HELD_BACK_MS = 1;
 
-const json = (body: BodyInit, status = 200) =>
+const json = (body: string, status = 200) =>
   new Response(body, {
     status,
     headers: { "content-type": "application/json", "cache-control": "no-store", "x-content-type-options": "nosniff" },
@@ -72,7 +71,7 @@ export function httpApp(ctx: Context): Hono<Env> {
     const run = async () => perform(ctx, operation, caller, body, () => c.req.raw.signal, browser);
     const release = holdOpen(ctx, caller, from(c));
     const result = await run().finally(release);
-    const response = json((operation.repeats ? jsonWithRepeats : JSON.stringify)({ ok: true, result }));
+    const response = json(JSON.stringify({ ok: true, result }));
     for (const cookie of cookies) response.headers.append("set-cookie", cookie);
     return response;
   }
