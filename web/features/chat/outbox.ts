@@ -85,9 +85,9 @@ connected.subscribe(async () => {
   if (connected.get() && stalled().length && (await isStill(viewer))) stalled().forEach(retry);
 });
 
-// Another tab has sent or discarded one, or has signed out.
+// Another tab has sent or discarded one, or has signed out. This tab may have stored it again before it heard.
 addEventListener("storage", ({ key, newValue }) => {
-  if (!newValue) outbox.set(outbox.get().filter(({ clientId }) => !key?.endsWith(KEPT + clientId)));
+  if (!newValue) for (const unsent of outbox.get()) if (key?.endsWith(KEPT + unsent.clientId)) drop(unsent);
 });
 
 // Its event can come before the reply to its post.
