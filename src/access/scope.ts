@@ -131,8 +131,7 @@ class Scope {
 
   /** `covers`, by testing each place. */
   async #check(ids: Ids): Promise<Set<string>> {
-    const distinct = [...new Set(ids)];
-    const rows = distinct.length ? await queries.idsAmong(this.#ctx.db, this.#about(distinct)) : [];
+    const rows = ids.length ? await queries.idsAmong(this.#ctx.db, this.#about(ids)) : [];
     return new Set(await this.#narrow(rows.map(({ id }) => id)));
   }
 

@@ -165,9 +165,9 @@ export async function readableConversations(call: Viewing): Promise<ListedConver
 /** Counting what is unread costs too much to do for thousands, so it takes those most likely to be wanted. */
 export async function joinedConversations(call: Viewing, limit: number) {
   const { ctx, me, scope } = call;
-  const [ranked, roots] = await Promise.all([joinedByUrgency(ctx.db, { me: me.id }), scope.roots()]);
-  const readable = new Set(roots);
-  const all = ranked.map(({ id }) => id).filter((id) => readable.has(id));
+  const ranked = (await joinedByUrgency(ctx.db, { me: me.id })).map(({ id }) => id);
+  const readable = await scope.covers(ranked);
+  const all = ranked.filter((id) => readable.has(id));
   const ids = all.slice(0, limit);
   const [places, stateRows, noticeRows] = await Promise.all([
     scope.find(ids),
